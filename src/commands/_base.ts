@@ -1,0 +1,44 @@
+import {Command, Flags} from '@oclif/core'
+import {printable} from '../common/printable.js'
+import {isRefusal, Refusal, type RefusalCode} from '../common/refusal.js'
+
+const exitCodes: Partial<Record<RefusalCode, number>> = {
+  NEEDS_TERMINAL: 2,
+  NOT_RUNNING: 3,
+  NOT_SET_UP: 3,
+  WRONG_PASSPHRASE: 4,
+  CANCELLED: 130,
+}
+
+/** Prints a refusal as its cause and the next step, or as the API's error object under `--json`. */
+export abstract class BaseCommand extends Command {
+  static override baseFlags = {
+    home: Flags.string({summary: 'The installation to use.', env: 'POSTMASTER_HOME', helpValue: 'DIR'}),
+  }
+
+  protected override async catch(error: Error): Promise<void> {
+    if (!isRefusal(error)) return void (await super.catch(error))
+    process.exitCode = exitCodes[error.code] ?? 1
+    if (this.jsonEnabled()) this.logJson({error: error.message, code: error.code, hint: error.hint})
+    else process.stderr.write(printable(`postmaster: ${error.message}\n  ${error.hint}\n`))
+  }
+
+  // oclif colours JSON by theme and formats `%` in it; programs need it plain.
+  protected override logJson(json: unknown): void {
+    process.stdout.write(`${JSON.stringify(json, null, 2)}\n`)
+  }
+}
+
+/** A command for the owner. The terminal check is a courtesy; the lock is the passphrase. */
+export abstract class OwnerCommand extends BaseCommand {
+  protected override async init(): Promise<void> {
+    if (!process.stdin.isTTY) {
+      throw new Refusal(
+        'NEEDS_TERMINAL',
+        'this command is for the owner, at a terminal',
+        'Run it yourself in a terminal.',
+      )
+    }
+    await super.init()
+  }
+}
