@@ -1,5 +1,5 @@
 import {digestOf} from '../common/canonical.js'
-import type {Address} from './types.js'
+import type {Address, Header} from './types.js'
 
 /** A draft's parsed content. Date, Message-ID and MIME boundaries are left out, because Gmail rewrites them. */
 export interface SendContent {
@@ -13,7 +13,20 @@ export interface SendContent {
   subject: string
   inReplyTo: string
   parts: {mimeType: string; text: string}[]
-  attachments: {filename: string; mimeType: string; size: number; sha256: string}[]
+  attachments: SendAttachment[]
+  /** Every other header, such as References, Sender or a second Subject, with its name in lower case. */
+  headers?: Header[]
+  /** How the parts nest, with their own headers. It decides which of them a reader is shown. */
+  layout?: string
+}
+
+export interface SendAttachment {
+  filename: string
+  mimeType: string
+  size: number
+  sha256: string
+  /** The whole file, when it is text and short enough for a card. */
+  text?: string
 }
 
 export type BulkAction = 'archive' | 'label' | 'mark_read' | 'trash'
