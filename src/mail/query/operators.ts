@@ -37,3 +37,12 @@ export const operators = {
 export function findOperator(name: string): Operator | undefined {
   return Object.hasOwn(operators, name) ? operators[name as keyof typeof operators] : undefined
 }
+
+/** The `has:` values that look for a link in the body, with the hosts of such links. */
+export const linkFeatures = new Map([
+  ['youtube', ['youtube.com', 'youtu.be']],
+  ['drive', ['drive.google.com', 'docs.google.com']],
+  ['document', ['docs.google.com']],
+  ['spreadsheet', ['docs.google.com']],
+  ['presentation', ['docs.google.com']],
+])

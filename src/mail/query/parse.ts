@@ -68,6 +68,7 @@ class Parser {
   private operand(operator: string | null): QueryNode {
     if (this.take('(')) return join('and', this.group(operator, ')'))
     if (this.take('{')) return join('or', this.group(operator, '}'))
+    if (this.aroundDistance() !== undefined) throw badAround()
     const token = this.tokens[this.at++]
     if (!token || !('text' in token) || token.type === 'operator') throw missingTerm()
     if (token.text === '') throw badQuery('the query has empty quotes', 'put words between them, or leave them out')
@@ -87,14 +88,19 @@ class Parser {
   }
 
   private around(left: string, operator: string | null): QueryNode | undefined {
-    const [keyword, distance, right] = this.tokens.slice(this.at, this.at + 3)
-    if (keyword?.type !== 'word' || keyword.text !== 'AROUND') return undefined
-    if (distance?.type !== 'word' || !/^\d{1,4}$/.test(distance.text)) return undefined
-    if (!right || !('text' in right) || right.type === 'operator' || right.text === '') {
-      throw badQuery('AROUND needs a word or phrase on each side', 'write it like: holiday AROUND 10 vacation')
-    }
+    const distance = this.aroundDistance()
+    if (distance === undefined) return undefined
+    const right = this.tokens[this.at + 2]
+    if (!right || !('text' in right) || right.type === 'operator' || right.text === '') throw badAround()
     this.at += 3
-    return {kind: 'around', operator, left, right: right.text, distance: Number(distance.text), ordered: false}
+    return {kind: 'around', operator, left, right: right.text, distance, ordered: false}
+  }
+
+  /** Without a number after it, AROUND is a word like any other. */
+  private aroundDistance(): number | undefined {
+    const [keyword, distance] = this.tokens.slice(this.at, this.at + 2)
+    if (keyword?.type !== 'word' || keyword.text !== 'AROUND' || distance?.type !== 'word') return undefined
+    return /^\d{1,4}$/.test(distance.text) ? Number(distance.text) : undefined
   }
 
   private take(type: Token['type']): boolean {
@@ -125,4 +131,8 @@ function missingTerm(): Error {
     'an operator, OR or AND in the query has no term to go with it',
     'write it like: from:ann OR subject:invoice; put a word in quotes to search for it as text',
   )
+}
+
+function badAround(): Error {
+  return badQuery('AROUND needs one word or phrase on each side', 'write it like: holiday AROUND 10 vacation')
 }

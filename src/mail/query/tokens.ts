@@ -28,10 +28,11 @@ export function badQuery(cause: string, hint: string): Refusal {
 export function normalizeQuery(rawQuery: string): string {
   return (
     rawQuery
-      // Persian and the Indic scripts spell words with the two joiners, so those stay between their letters.
-      .replace(/(?<![^\p{ASCII}])[\u200c\u200d]|[\u200c\u200d](?![^\p{ASCII}])/gu, '')
+      .normalize('NFKD')
       .replace(/(?![\u200c\u200d])\p{Default_Ignorable_Code_Point}/gu, '')
-      .normalize('NFKC')
+      // Persian and the Indic scripts spell words with the two joiners, so those stay between their letters.
+      .replace(/(?<![\u0600-\u0dff])[\u200c\u200d]|[\u200c\u200d](?![\u0600-\u0dff])/g, '')
+      .normalize('NFC')
       .replace(/[‘’‚‛]/g, "'")
       .replace(/[\p{Pi}\p{Pf}„⹂〝〞〟❝❞]/gu, '"')
       // Gmail ignores a backslash in text, but might let one escape a closing quote.
