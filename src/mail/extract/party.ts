@@ -1,0 +1,30 @@
+// Who may change a record: the party whose mail made it, and nobody else.
+import {getDomain, getDomainWithoutSuffix} from 'tldts'
+
+export interface Source {
+  sender: string
+  sender_verified: boolean
+}
+
+/** A fact with the mail that stated it. */
+export interface Stated<Fact, Origin extends Source = Source> {
+  fact: Fact
+  origin: Origin
+}
+
+/** Domains under which unrelated people have addresses: mailbox providers, and RFC 2606's. */
+const SHARED =
+  /^(gmail|googlemail|outlook|hotmail|live|msn|yahoo|ymail|aol|icloud|me|mac|proton|protonmail|pm|gmx|web|mail|yandex|zoho|fastmail|hey|tuta|tutanota|posteo|mailbox|qq|163|126|naver|daum|orange|free|laposte|libero|t-online|comcast|seznam|wp|onet|uol|onmicrosoft|example)$/
+
+export function partyOf(sender: string): string {
+  const host = sender.slice(sender.lastIndexOf('@') + 1)
+  const domain = getDomain(host, {allowPrivateDomains: true}) ?? host
+  if (!SHARED.test(getDomainWithoutSuffix(host, {allowPrivateDomains: true}) ?? '')) return domain
+  return host === domain ? sender : host
+}
+
+/** Anyone can write a From line, so mail that Google could not verify never changes what verified mail said. */
+export function mayChange(holder: Source, writer: Source): boolean {
+  if (!writer.sender || (holder.sender_verified && !writer.sender_verified)) return false
+  return holder.sender === writer.sender || partyOf(holder.sender) === partyOf(writer.sender)
+}
