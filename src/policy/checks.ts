@@ -91,9 +91,6 @@ function badSender(entry: string): Fault {
 }
 
 function badPattern(pattern: string, groups = 0): Fault {
-  // In JSON, "\b" is a backspace, so a word boundary written with one backslash would never match.
-  if (pattern.includes('\b'))
-    return {cause: 'this pattern has a backspace in it', fix: 'Write \\\\b for a word boundary.'}
   try {
     if (RE2JS.compile(pattern).groupCount() >= groups) return undefined
     return {cause: 'this pattern has no group', fix: 'Put round brackets around the part that is the value.'}

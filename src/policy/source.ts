@@ -52,7 +52,7 @@ export class PolicySource {
     this.text = text.replace(/^\uFEFF/, '')
     this.checkSize()
     this.root = this.parse()
-    this.checkKeys(this.root)
+    this.check(this.root)
   }
 
   get value(): Record<string, unknown> {
@@ -91,19 +91,25 @@ export class PolicySource {
     throw this.refusalAt(root?.offset ?? 0, 'a policy is one JSON object', 'Put the settings between { and }.')
   }
 
+  private check(node: Node): void {
+    // In JSON "\b" is a backspace, so a word boundary written with one backslash would never match.
+    if (node.type === 'string' && /\p{Cc}/u.test(node.value)) {
+      const fix = 'Remove it. In a pattern, double the backslash: "\\\\b" is a word boundary.'
+      throw this.refuse([{path: getNodePath(node), cause: 'this text has a control character', fix}])
+    }
+    if (node.type === 'object') this.checkKeys(node)
+    for (const child of node.children ?? []) this.check(child)
+  }
+
   /** A parser keeps the last of two equal keys, so the first would be ignored in silence. */
   private checkKeys(node: Node): void {
     const seen = new Set<string>()
-    for (const child of node.children ?? []) {
-      const [keyNode] = child.type === 'property' ? (child.children ?? []) : []
-      if (keyNode) {
-        const key = String(keyNode.value).trim().toLowerCase()
-        const where = (): string => pathText([...getNodePath(node), keyNode.value])
-        if (key === '__proto__') throw this.refusalAt(keyNode.offset, `${where()}: unknown key`, 'Remove it.')
-        if (seen.has(key)) throw this.refusalAt(keyNode.offset, `${where()}: this key is repeated`, 'Merge the two.')
-        seen.add(key)
-      }
-      this.checkKeys(child)
+    for (const {offset, children} of node.children ?? []) {
+      const key = String(children?.[0]?.value)
+      const where = (): string => pathText([...getNodePath(node), key])
+      if (key === '__proto__') throw this.refusalAt(offset, `${where()}: unknown key`, 'Remove it.')
+      if (seen.has(fold(key))) throw this.refusalAt(offset, `${where()}: this key is repeated`, 'Merge the two.')
+      seen.add(fold(key))
     }
   }
 
@@ -119,7 +125,6 @@ export class PolicySource {
   private find([section, key, ...rest]: Path): Node | undefined {
     const parent = findNodeAtLocation(this.root, [section ?? ''])
     if (key === undefined) return parent
-    const fold = (name: unknown): string => String(name).trim().toLowerCase()
     const child = parent?.children?.find((property) => fold(property.children?.[0]?.value) === fold(key))?.children?.[1]
     return child && findNodeAtLocation(child, rest)
   }
@@ -133,4 +138,8 @@ export class PolicySource {
 
 export function pathText(path: Path): string {
   return path.map((key, index) => (typeof key === 'number' ? `[${key}]` : index > 0 ? `.${key}` : key)).join('')
+}
+
+function fold(key: unknown): string {
+  return String(key).trim().toLowerCase()
 }

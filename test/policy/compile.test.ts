@@ -64,7 +64,7 @@ describe('a mistake', () => {
     ['{"version": 1 "tiers": {}}', 'column 15: a comma', 'Add a comma'],
     ['{“tiers”: {}}', 'not JSON', 'straight'],
     ['{"scrub": {"code_patterns": ["\\d+"]}}', 'backslash', 'Double'],
-    ['{"scrub": {"code_patterns": ["\\bpin"]}}', 'backspace', 'word boundary'],
+    ['{"scrub": {"code_patterns": ["\\bpin"]}}', 'control character', 'word boundary'],
     ['{"tiers": {}, "tiers": {}}', 'column 15: tiers: this key is repeated', 'Merge'],
     ['{"accounts": {"a@example.com": {}, "A@example.com": {}}}', 'repeated', 'Merge'],
     ['{"accounts": {"__proto__": {}}}', 'unknown key', 'Remove'],

@@ -20,37 +20,43 @@ let spellings: Map<string, string> | undefined
 
 /** A run of words, matched whole and in order, whatever the case, the accents and the punctuation between them. */
 export class Phrase {
-  private readonly first: RegExp | undefined
-  private readonly rest: RegExp[]
+  private readonly opening: RegExp
+  private readonly words: {pattern: RegExp; length: number}[]
 
   constructor(text: string) {
-    const [first, ...rest] = (text.match(wordPattern) ?? []).map(wordSource)
-    this.first = first ? new RegExp(first, 'g') : undefined
-    this.rest = rest.map((source) => new RegExp(source, 'y'))
+    const words = (text.match(wordPattern) ?? []).map(letterPatterns)
+    this.opening = new RegExp(words[0]?.slice(0, 8).join('') ?? '(?!)', 'g')
+    this.words = words.map((letters) => ({pattern: new RegExp(letters.join(''), 'y'), length: letters.length}))
   }
 
   isIn(text: string): boolean {
     return !this.spans(text).next().done
   }
 
+  /** Gives up on a text built to nearly match everywhere, so that time stays linear. That can only lose a hit. */
   *spans(text: string): Generator<Span> {
-    for (let from = 0; this.first; ) {
-      this.first.lastIndex = from
-      const found = this.first.exec(text)
-      if (!found) return
-      from = found.index + 1
-      const end = isBreak(text, found.index) ? this.endOfRest(text, found.index + found[0].length) : undefined
-      if (end !== undefined) yield [found.index, end]
+    for (let from = 0, effort = 0; effort <= 4 * text.length; ) {
+      this.opening.lastIndex = from
+      const start = this.opening.exec(text)?.index
+      if (start === undefined) return
+      const {end, cost} = this.attempt(text, start)
+      if (end !== undefined) yield [start, end]
+      from = start + 1
+      effort += cost
     }
   }
 
-  private endOfRest(text: string, start: number): number | undefined {
-    let at: number | undefined = start
-    for (const word of this.rest) {
-      at = isBreak(text, at) ? endOf(word, text, endOf(gap, text, at) ?? at) : undefined
-      if (at === undefined) return undefined
+  private attempt(text: string, start: number): {end?: number; cost: number} {
+    let [end, cost] = [start, 0]
+    for (const word of this.words) {
+      if (!isBreak(text, end)) return {cost}
+      const wordStart = endOf(gap, text, end) ?? end
+      cost += wordStart - end + word.length
+      const wordEnd = endOf(word.pattern, text, wordStart)
+      if (wordEnd === undefined) return {cost}
+      end = wordEnd
     }
-    return isBreak(text, at) ? at : undefined
+    return isBreak(text, end) ? {end, cost} : {cost}
   }
 }
 
@@ -85,13 +91,13 @@ function endOf(sticky: RegExp, text: string, at: number): number | undefined {
   return sticky.test(text) ? sticky.lastIndex : undefined
 }
 
-function wordSource(word: string): string {
+function letterPatterns(word: string): string[] {
   spellings ??= spellingsByLetter()
   const known = spellings
   return Array.from(word.replace(accents, ''), (char) => {
     const forms = known.get(fold(char))
     return forms ? `[${forms}]${accents.source}*` : char
-  }).join('')
+  })
 }
 
 function spellingsByLetter(): Map<string, string> {
