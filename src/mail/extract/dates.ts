@@ -26,7 +26,7 @@ const SPELLINGS = [
   `${START}${DAY}[ /-]?(?:de |of )?${NAME},?[ /-]?(?:de |del )?${YEAR}`,
   `${START}${NAME} ?${DAY}(?:, ?| )${YEAR}`,
   String.raw`${START}${DAY}(?<mark>[/-]?)${NAME}\k<mark>(?<year>\d\d)(?![\d:])`,
-  String.raw`${START}${DAY} ?(?:de |of )?${NAME}`,
+  `${START}${DAY} ?(?:de |of )?${NAME}`,
   String.raw`${START}${NAME} ${DAY}(?![\da-z:]|[.,]\d)`,
   String.raw`(?<!\d)(?<month>\d{1,2})[月월] ?(?<day>\d{1,2})[日일]`,
 ]
