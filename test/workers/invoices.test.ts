@@ -88,8 +88,21 @@ describe('from the body', () => {
     ['Invoice 9005\nTotal\n$75.00\nDue\n9 March 2027\nReceipt\n', 'due 9005 75 USD 2027-03-09'],
     [
       'Ihre Rechnung 7002\nGesamtbetrag 19,99 €\nDer Betrag wird am 08.03.2027 von Ihrem Konto abgebucht.',
-      'automatic 7002 19.99 EUR null',
+      'automatic 7002 19.99 EUR 2027-03-08',
     ],
+    [
+      'Your bill\nYour bill of £84.12 is due on 18/03/2027.\nSet up Direct Debit and save £5.',
+      'due null 84.12 GBP 2027-03-18',
+    ],
+    [
+      'Invoice\nDate\tInvoice number\tBalance due\tMinimum\tDue date\n2027-03-01\tX-991\t€310.00\t€9.00\t2027-03-31',
+      'due X-991 310 EUR 2027-03-31',
+    ],
+    [
+      'Rechnung 2027-19\nBetrag: 119,00 €\nZahlbar bis 09.03.2027 mit 2% Skonto, bis 01.04.2027 ohne Abzug.',
+      'due 2027-19 119 EUR 2027-04-01',
+    ],
+    ['Reminder\nYour rent of $1,850 is due on April 1st.', 'due null 1850 USD 2027-04-01'],
     ['Credit note CN-12\nTotal: €30.00', 'credit CN-12 30 EUR null'],
   ])('%j', async (text, expected) => {
     expect((await read(text)).map(line)).toEqual([expected])

@@ -14,6 +14,10 @@ const words = lazy(() => ({
     'sub|minimum|min|previous|last|past|late|net|netto|ht|excl*|ex|before|tax|vat|gst|mwst|ust|tva|iva|btw|moms|discount*|' +
       'saving*|saved|sous|hors|sin|sem|mínimo|anterior|imponibile|zzgl|ohne|skonto|credits|payments|税抜|小計',
   ),
+  /** Labels an amount that may be the bill's, for want of a total. */
+  amount: phrases(
+    'amount|bill of|bill is|bill for|invoice for|payment of|betrag|in höhe von|montant|importe|monto|importo|valor|bedrag|belopp|beløb|beløp|kwota|částka|tutar|сумма|金額|金额|금액',
+  ),
   whole: phrases('incl*|inkl*|inc|including|with|ttc|con|com|brutto|税込'),
 }))
 
@@ -27,6 +31,8 @@ export function amountInAll(bill: BillText, country: string): Price | undefined 
   const totals = labelled(bill, bill.labels('total'))
   const total = totals.findLast(({digits}) => /[1-9]/.test(digits)) ?? totals[0]
   if (total) return priceOf(bill, [total], country)
+  const [named] = labelled(bill, bill.find(words().amount))
+  if (named) return priceOf(bill, [named], country)
   const signed = bill.amounts.filter(({sign}) => sign)
   const distinct = [...new Map(signed.map((amount) => [amount.digits, amount])).values()]
   return priceOf(bill, distinct, country)
@@ -61,7 +67,9 @@ function priceOf(bill: BillText, candidates: FoundAmount[], country: string): Pr
   const hints = [...codes, bill.languages[0]?.currency ?? '', country].filter(Boolean)
   const signs = new Set(bill.amounts.flatMap(({sign}) => sign ?? []))
   const sign = found.sign ?? (signs.size === 1 ? [...signs][0] : codes.length === 1 ? codes[0] : undefined)
-  const currency = currencyOf(sign, hints)
+  // In Spanish, a bare $ is as likely a peso.
+  const foreign = sign === '$' && bill.languages[0]?.locale === 'es' && !country && codes.length === 0
+  const currency = foreign ? null : currencyOf(sign, hints)
   if (candidates.length > 1)
     return {amount: null, currency, warnings: ['Several amounts occur, and none is called the total.']}
   const mark = bill.amounts.map(({digits}) => decimalMarkOf(digits)).find(Boolean) ?? bill.languages[0]?.decimal

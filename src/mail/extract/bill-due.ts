@@ -1,4 +1,4 @@
-import type {BillText, Label} from './bill-text.js'
+import type {BillText, Label, Place} from './bill-text.js'
 import {DAY_MS, dayOf, type FoundDate} from './dates.js'
 import {lazy, mentions, phrases} from './text.js'
 
@@ -20,7 +20,7 @@ export function dueDate(bill: BillText, currency: string | null): Due | undefine
     .toSorted((a, b) => Number(isField(bill, b)) - Number(isField(bill, a)))
     .map((label) => dateFor(bill, label))
     .find(Boolean)
-  const date = found ?? payByDate(bill)
+  const date = (found && withoutDiscount(bill, found)) ?? payByDate(bill) ?? collectionDate(bill)
   return date ? settle(bill, date, currency) : afterTerm(bill, currency)
 }
 
@@ -52,6 +52,25 @@ function payByDate(bill: BillText): FoundDate | undefined {
       before,
     )
   })
+}
+
+function collectionDate(bill: BillText): FoundDate | undefined {
+  return bill
+    .labels('automatic')
+    .flatMap((label) => datesInSentence(bill, label))
+    .findLast(({readings}) => readings.some((date) => date >= dayOf(bill.received)))
+}
+
+/** "By 9 March less 2% discount, or by 1 April in full" is due on the later day. */
+function withoutDiscount(bill: BillText, date: FoundDate): FoundDate | undefined {
+  return /skonto|discount|escompte|descuento/.test(bill.sentence(date)) ? datesInSentence(bill, date).at(-1) : date
+}
+
+function datesInSentence(bill: BillText, place: Place): FoundDate[] {
+  const sentence = bill.sentence(place)
+  return bill.dates.filter(
+    ({at, end}) => Math.abs(at - place.at) < sentence.length && sentence.includes(bill.folded.slice(at, end)),
+  )
 }
 
 function afterTerm(bill: BillText, currency: string | null): Due | undefined {

@@ -18,6 +18,7 @@ export interface Label extends Place {
 const MAX_LABELS = 60
 const MAX_GAP = 48
 const MAX_LINE = 300
+const CELL_EDGE = /[\t|]/
 
 export class BillText {
   readonly text: string
@@ -41,8 +42,12 @@ export class BillText {
   }
 
   labels(topic: Topic): Label[] {
-    return this.languages
-      .flatMap(({words}) => [...this.folded.matchAll(words[topic])].slice(0, MAX_LABELS))
+    return this.find(...this.languages.map(({words}) => words[topic]))
+  }
+
+  find(...patterns: RegExp[]): Label[] {
+    return patterns
+      .flatMap((pattern) => [...this.folded.matchAll(pattern)].slice(0, MAX_LABELS))
       .map((match) => ({at: match.index, end: match.index + match[0].length, match}))
       .sort((a, b) => a.at - b.at || b.end - a.end)
       .filter((label, index, all) => label.at >= (all[index - 1]?.end ?? 0))
@@ -78,7 +83,21 @@ export class BillText {
     const lineEnd = label.end + after.length
     const [row = '', cells = ''] = /^\s{1,8}(.*)/.exec(this.folded.slice(lineEnd, lineEnd + MAX_LINE)) ?? []
     if (/\p{L} ?:/u.test(cells)) return []
-    return values.filter(({at}) => at >= lineEnd && at < lineEnd + row.length)
+    const span = this.cellUnder(label) ?? {at: lineEnd, end: lineEnd + row.length}
+    return values.filter(({at}) => at >= span.at && at < span.end)
+  }
+
+  /** The cell in a label's column, if its line and the next are rows with the same number of cells. */
+  cellUnder(label: Place): Place | undefined {
+    const {before, after} = this.around(label)
+    const rowAt = label.end + after.length + 1
+    const cellsOf = (at: number): string[] =>
+      (this.text.slice(at, at + MAX_LINE).split('\n', 1)[0] ?? '').split(CELL_EDGE)
+    const [heads, cells] = [cellsOf(label.at - before.length), cellsOf(rowAt)]
+    if (heads.length < 2 || heads.length !== cells.length || /\d/.test(heads.join())) return undefined
+    const column = this.text.slice(label.at - before.length, label.at).split(CELL_EDGE).length - 1
+    const at = rowAt + cells.slice(0, column).join('|').length + Math.sign(column)
+    return {at, end: at + (cells[column]?.length ?? 0)}
   }
 
   written({at, end}: Place): string {

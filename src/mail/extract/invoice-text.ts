@@ -14,7 +14,7 @@ export interface BillContext {
 const NUMBER_MARK =
   /^[ \t]?(?:(?:number|num[eé]ro|nummer|num|n[or°]|id|ref|n|č|nro|αρ)(?![a-z])\.?[ \t]?)?[:#.]?[ \t]{0,2}#?/i
 const STAMP = /^(paid|bezahlt|payee|pagada|pagata)$/
-const NUMBER = /^[\p{Lu}\p{Ll}\d][\p{Lu}\p{Ll}\d/_.-]{0,38}/u
+const NUMBER = /^\d{1,6}(?: \d{2,6}){1,3}(?=\n)|^[\p{Lu}\p{Ll}\d][\p{Lu}\p{Ll}\d/_.-]{0,38}/u
 
 /** The first line is the subject, or the document's heading. */
 export function invoiceFromText(text: string, source: Invoice['source'], context: BillContext): Invoice | undefined {
@@ -28,7 +28,8 @@ export function invoiceFromText(text: string, source: Invoice['source'], context
   const named = headed || bill.labels('bill').length > 0
   const totalled = price && bill.labels('total').length > 0
   const clues = [named, headed, number, owed, due, price, totalled].filter(Boolean).length
-  if (clues < 3 || !(named || owed) || !(price ?? number)) return undefined
+  const demanded = due?.date && price?.amount && bill.labels('dueDate').length > 0
+  if (!demanded && (clues < 3 || !(named || owed) || !(price ?? number))) return undefined
   return {
     status,
     vendor: null,
@@ -87,14 +88,17 @@ function isPlain(bill: BillText, label: Label): boolean {
 function numberOf(bill: BillText): string | null {
   const labels = bill.labels('number')
   const ranked = labels.toSorted((a, b) => Number(a.match[0] === 'receipt') - Number(b.match[0] === 'receipt'))
+  const hashed = inHeading(bill, 'bill') ? /^.*?#(\w[\w/-]{2,38})/.exec(bill.text)?.[1] : undefined
   const numbers = ranked.flatMap((label) => numberAfter(bill, label) ?? [])
-  return (numbers.find(({marked}) => marked) ?? numbers[0])?.value ?? null
+  return (numbers.find(({marked}) => marked) ?? numbers[0])?.value ?? hashed ?? null
 }
 
 function numberAfter(bill: BillText, label: Label): {value: string; marked: boolean} | undefined {
   const rest = bill.text.slice(label.end, label.end + 200)
   const mark = NUMBER_MARK.exec(rest)?.[0] ?? ''
   const marked = mark.trim() !== '' || /n(umm?er|r|umero)|番号|号/.test(label.match[0])
+  const cell = marked && bill.cellUnder(label)
+  if (cell) return {value: bill.written(cell), marked}
   const startsRow = marked && !bill.around(label).before.trim()
   const skipped = (startsRow ? /^[^\d\n]*\n\s*/ : /^(?:is |ist |est )?/).exec(rest.slice(mark.length))?.[0] ?? ''
   const at = label.end + mark.length + skipped.length

@@ -33,7 +33,7 @@ const VOCABULARY: Record<string, Conventions & Record<Topic, string>> = {
     decimal: '.',
     bill: 'invoice*|bill|statement|payment reminder|payment due|premium notice',
     number: 'invoice|bill|receipt|credit note',
-    owed: 'amount due|balance due|total due|total amount due|payment due|amount payable|total payable|amount to pay|total to pay|to pay|amount owed|amount owing|amount outstanding|outstanding balance|outstanding amount|outstanding|new balance|statement balance|remaining balance|please pay|you owe|due now',
+    owed: 'amount due|balance due|total due|total amount due|payment due|amount payable|total payable|amount to pay|total to pay|to pay|amount owed|amount owing|amount outstanding|outstanding balance|outstanding amount|outstanding|new balance|statement balance|remaining balance|please pay|you owe|balance:|amount remaining|due now',
     total:
       'total|grand total|invoice total|total amount|invoice amount|bill amount|amount paid|total paid|amount charged|total charges',
     dueDate:
@@ -41,7 +41,7 @@ const VOCABULARY: Record<string, Conventions & Record<Topic, string>> = {
     term: 'net #|within # days|due in # days|terms: # days',
     issued: 'invoice date|date of issue|issue date|issued on|issued|bill date|dated',
     receipt: 'receipt|payment confirmation|payment received|paid|payment successful|for your payment',
-    paid: 'paid in full|has been paid|was paid|is paid|amount paid|total paid|date paid|paid on|paid with|paid via|status: paid|payment received|received your payment|for your payment|payment was successful|has been charged|was charged|we charged|charged to',
+    paid: 'paid in full|has been paid|was paid|is paid|amount paid|total paid|date paid|paid on|paid with|paid via|status: paid|payment received|received your payment|for your payment|payment was successful|has been charged|was charged|we charged|charged to|payment method: visa|payment method: mastercard|payment method: paypal',
     automatic:
       "will be charged|will be automatically|will be debited|will be collected|will be deducted|will be taken|will automatically|autopay is on|autopay is scheduled|enrolled in autopay|we will charge|we will collect|we'll charge|we'll collect",
     credit: 'credit note|credit memo|refund*',
