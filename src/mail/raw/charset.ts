@@ -1,6 +1,7 @@
 import {isUtf8} from 'node:buffer'
 import iconv from 'iconv-lite'
 import {normalizeCharset} from 'libmime/lib/charset'
+import {isUtf16} from './sniff.js'
 
 /** What mailers write when they do not know, and two iconv codecs that are no charsets. */
 const UNRELIABLE_LABEL = /^(?:utf-8|(?:us-)?ascii|windows-1252|iso-8859-1|base64|hex)$/i
@@ -8,7 +9,7 @@ const DECODED_NON_ASCII = /[\u0080-\uFFFC]/
 
 /** Mail bytes as text. A missing, unknown or default label means UTF-8 where the bytes are that, else Windows-1252. */
 export function decodeCharset(bytes: Uint8Array, charset = ''): string {
-  const label = normalizeCharset(charset)
+  const label = isUtf16(bytes) ? 'utf-16' : normalizeCharset(charset)
   if (iconv.encodingExists(label) && !UNRELIABLE_LABEL.test(label)) return iconv.decode(bytes, label)
   const text = iconv.decode(bytes, 'utf-8')
   const damagedUtf8 = label === 'UTF-8' && DECODED_NON_ASCII.test(text)
