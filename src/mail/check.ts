@@ -1,81 +1,183 @@
+// The one way from a sender's bytes to text that an agent may see. Every input is hostile.
 import {digestOf} from '../common/canonical.js'
 import {readEnvelope} from './envelope.js'
-import {extractMarkup} from './markup.js'
 import {findQuotes} from './quotes.js'
+import {allPassages, linePassage, type MailPassages, readPassages} from './secrets/mail.js'
+import {Passage} from './secrets/passage.js'
+import {compilePattern} from './secrets/patterns.js'
+import {screen} from './secrets/screen.js'
+import {compileRules, REDACTED, type Rules, type Scrubbed, Scrubber} from './secrets/scrubber.js'
 import {senderMatcher} from './secrets/senders.js'
-import {readBody} from './text/body.js'
-import {Uncheckable} from './text/limits.js'
+import {LIMITS, Uncheckable} from './text/limits.js'
 import {normalize} from './text/normalize.js'
-import {assertWithinLimits, attachmentParts, headerOf, typeOf} from './text/parts.js'
-import type {CheckedMail, MailPart, ScrubbedText, ScrubSettings, WithheldReason} from './types.js'
+import {assertWithinLimits, typeOf} from './text/parts.js'
+import type {
+  CheckedMail,
+  Envelope,
+  MailField,
+  MailPart,
+  ScrubbedMail,
+  ScrubbedText,
+  ScrubSettings,
+  WithheldReason,
+} from './types.js'
 
-const SCRUBBER_VERSION = 0
-export const REDACTED = '[REDACTED]'
+export {REDACTED}
+
+/** Raise this with any change to what the checker puts out, so that stored results go stale. */
+const SCRUBBER_VERSION = 1
+const SNIPPET_LENGTH = 200
+const WORD = /[\p{L}\p{M}\p{N}]+/gu
 
 export type CheckedDocument =
   {verdict: 'shown'; text: ScrubbedText; hadSecret: boolean} | {verdict: 'withheld'; reason: WithheldReason}
 
 export interface Checker {
+  /** Changes with the rules and the settings. A result stored under another version is stale. */
   version: string
+  /** Never throws. A released mail skips screening and blocked senders, and is still scrubbed. */
   check(payload: MailPart, options?: {released?: boolean}): CheckedMail
+  /** For loose text, such as a summary or a draft. Text past the limits comes back as `REDACTED`. */
   scrubText(text: string): ScrubbedText
+  /** For an attachment's text. `context` is the mail's subject and the file's name. */
   checkDocument(text: string, context?: string): CheckedDocument
   blocksSender(address: string): boolean
 }
 
+function vouchFor(text: string): ScrubbedText {
+  return text as ScrubbedText
+}
+
 export function snippetOf(body: ScrubbedText): ScrubbedText {
-  return body.slice(0, 2000).replace(/\s+/g, ' ').slice(0, 200) as ScrubbedText
+  const line = body
+    .slice(0, 20 * SNIPPET_LENGTH)
+    .replace(/\s+/g, ' ')
+    .trim()
+  return vouchFor([...line].slice(0, SNIPPET_LENGTH).join(''))
+}
+
+function reasonOf(error: unknown): WithheldReason {
+  return error instanceof Uncheckable ? error.reason : 'could not be checked'
+}
+
+/** Whether text that the agent does not get has a word that is not in what it gets. */
+function addsWords(unseen: Scrubbed[], shown: string): boolean {
+  if (unseen.length === 0) return false
+  const seen = new Set(shown.toLowerCase().match(WORD))
+  return unseen.some(
+    ({text, isAltered}) =>
+      isAltered ||
+      text
+        .toLowerCase()
+        .match(WORD)
+        ?.some((word) => !seen.has(word)),
+  )
+}
+
+function scrubMail(mail: MailPassages, scrubber: Scrubber, envelope: Envelope): ScrubbedMail {
+  const scrub = (passage: Passage): Scrubbed => scrubber.scrub(passage)
+  const [from, to, cc, subject, body] = [
+    scrub(mail.from),
+    scrub(mail.to),
+    scrub(mail.cc),
+    scrub(mail.subject),
+    scrub(mail.body),
+  ]
+  const unseen = mail.unseen.map(scrub)
+  const files = mail.files.map(({part, name}) => ({part, ...scrub(name)}))
+  const altered: [MailField, boolean][] = [
+    ['people', from.isAltered || to.isAltered || cc.isAltered || scrub(mail.unseenPeople).hadSecret],
+    ['subject', subject.isAltered],
+    ['body', body.isAltered || addsWords(unseen, `${subject.text} ${body.text}`)],
+    ['filenames', files.some((file) => file.isAltered)],
+  ]
+  return {
+    from: vouchFor(from.text),
+    to: vouchFor(to.text),
+    cc: vouchFor(cc.text),
+    subject: vouchFor(subject.text),
+    body: vouchFor(body.text),
+    quotes: findQuotes(body.text),
+    attachments: files.map(({part, text}) => ({
+      part: part.partId ?? '',
+      filename: vouchFor(text),
+      mime_type: mimeTypeOf(part, scrubber),
+      size: part.body?.size ?? 0,
+    })),
+    altered: altered.filter(([, isAltered]) => isAltered).map(([field]) => field),
+    hadSecret: [from, to, cc, subject, body, ...unseen, ...files].some((field) => field.hadSecret),
+    markup: mail.markup.scrub(scrubber),
+    envelope,
+  }
+}
+
+/** The sender writes the type too, so it must look like one and hold no secret. */
+function mimeTypeOf(part: MailPart, scrubber: Scrubber): string {
+  const type = typeOf(part)
+  return /^[a-z]{1,20}\/[\w.+-]{1,100}$/.test(type) && !scrubber.scrub(new Passage(type)).isAltered
+    ? type
+    : 'application/octet-stream'
+}
+
+function checkText(rules: Rules, text: string, context: string, screens: boolean): CheckedDocument {
+  try {
+    if (text.length > LIMITS.textBytes) throw new Uncheckable('too large to check')
+    const [title, body] = [linePassage(context), new Passage(normalize(text))]
+    body.context = [title]
+    const scrubber = new Scrubber(rules, [title, body])
+    const reason = screens ? screen(title, [body], scrubber) : undefined
+    if (reason) return {verdict: 'withheld', reason}
+    const scrubbed = scrubber.scrub(body)
+    return {verdict: 'shown', text: vouchFor(scrubbed.text), hadSecret: scrubbed.hadSecret}
+  } catch (error) {
+    return {verdict: 'withheld', reason: reasonOf(error)}
+  }
+}
+
+function senderBlocker(settings: ScrubSettings): (address: string) => boolean {
+  const isListed = senderMatcher(settings.blocked_senders)
+  const patterns = settings.blocked_sender_patterns.map(compilePattern)
+  return (address) =>
+    isListed(address) || patterns.some((pattern) => pattern.test(address) || pattern.test(address.toLowerCase()))
+}
+
+/** A From header that is malformed or names several senders has no valid sender, but may still name a blocked one. */
+function claimedSenders(payload: MailPart): string[] {
+  const froms = payload.headers?.filter(({name}) => name.toLowerCase() === 'from') ?? []
+  return froms
+    .flatMap(({value}) => value.split(/[\s<>,;:"()]+/))
+    .filter((word) => word.includes('@'))
+    .slice(0, 50)
 }
 
 export function createChecker(settings: ScrubSettings): Checker {
-  const blocksSender = senderMatcher(settings.blocked_senders)
-  const scrubText = (text: string): ScrubbedText =>
-    normalize(text)
-      .replace(/https?:\/\/([^/\s]+)\S*[\w-]{20}[^\s>]*/g, '[link: $1]')
-      .replace(/(code\D{0,20})\d{4,10}/gi, `$1${REDACTED}`) as ScrubbedText
-  const check: Checker['check'] = (payload, {released = false} = {}) => {
-    const envelope = readEnvelope(payload.headers ?? [])
-    const {sender} = envelope
-    try {
-      assertWithinLimits(payload)
-      if (!released && blocksSender(sender)) return {verdict: 'withheld', reason: 'blocked sender', sender}
-      const {chosen, html} = readBody(payload)
-      const text = chosen.map((part) => part.text).join('\n\n')
-      const body = scrubText(text)
-      const header = (name: string): ScrubbedText => scrubText(headerOf(payload, name))
-      if (!released && /(?:verification|sign-in|login|security) code\D{0,20}\d{4}/i.test(text))
-        return {verdict: 'withheld', reason: 'sign-in code', sender}
-      const attachments = attachmentParts(payload).map((part) => ({
-        part: part.partId ?? '',
-        filename: scrubText(part.filename ?? ''),
-        mime_type: typeOf(part),
-        size: part.body?.size ?? 0,
-      }))
-      return {
-        verdict: 'shown',
-        mail: {
-          from: header('from'),
-          to: header('to'),
-          cc: header('cc'),
-          subject: header('subject'),
-          body,
-          quotes: findQuotes(body),
-          attachments,
-          altered: body === text ? [] : ['body'],
-          hadSecret: body.includes(REDACTED),
-          markup: html.flatMap((source) => extractMarkup(source)),
-          envelope,
-        },
-      }
-    } catch (error) {
-      return {verdict: 'withheld', reason: error instanceof Uncheckable ? error.reason : 'could not be checked', sender}
-    }
-  }
+  const rules = compileRules(settings)
+  const blocksSender = senderBlocker(settings)
   return {
     version: digestOf([SCRUBBER_VERSION, settings]),
-    check,
-    scrubText,
-    checkDocument: (text) => ({verdict: 'shown', text: scrubText(text), hadSecret: scrubText(text).includes(REDACTED)}),
     blocksSender,
+    check(payload, {released = false} = {}) {
+      let sender = ''
+      try {
+        const envelope = readEnvelope(payload.headers ?? [])
+        sender = envelope.sender
+        if (!released && (sender ? [sender] : claimedSenders(payload)).some(blocksSender))
+          return {verdict: 'withheld', reason: 'blocked sender', sender}
+        assertWithinLimits(payload)
+        const mail = readPassages(payload)
+        const scrubber = new Scrubber(rules, allPassages(mail))
+        const reason = released ? undefined : screen(mail.subject, [mail.body, ...mail.unseen], scrubber)
+        return reason
+          ? {verdict: 'withheld', reason, sender}
+          : {verdict: 'shown', mail: scrubMail(mail, scrubber, envelope)}
+      } catch (error) {
+        return {verdict: 'withheld', reason: reasonOf(error), sender}
+      }
+    },
+    scrubText(text) {
+      const checked = checkText(rules, text, '', false)
+      return checked.verdict === 'shown' ? checked.text : vouchFor(REDACTED)
+    },
+    checkDocument: (text, context = '') => checkText(rules, text, context, true),
   }
 }

@@ -1,0 +1,123 @@
+// Everything that has the shape of a code. Shape never looks at the value: 2024 is four digits, like any other.
+import {means} from './cues.js'
+import type {Passage} from './passage.js'
+import {indexFrom, type Range} from './ranges.js'
+
+/** `mixed` is "X7K2P9" or "nEehUGxk", `capitals` "WRWM-SNSH", `phrase` "apple-river-stone", `word` "qwerty". */
+export type Shape = 'digits' | 'mixed' | 'capitals' | 'phrase' | 'word'
+
+export interface Candidate extends Range {
+  shape: Shape
+  /** The length of each group of letters and digits. */
+  groups: number[]
+  size: number
+}
+
+export interface Token extends Range {
+  text: string
+}
+
+const TOKEN = /[A-Za-z\d][\w-]*/g
+const CASED_LETTER = /[\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f\u1e00-\u1fff]/
+const GROUP_GAP = /^(?: {1,3}| ?[|·•] ?| - )$/
+const CELL_GAP = /^(?:[> ]*\n){1,2}[> ]*$/
+const STARTS_LINE = /(?<=(?:^|\n)[> ]{0,24})/y
+const ENDS_LINE = /$|\n/y
+const WORDS_ON_A_LINE = /^(?:> )*([a-z]{2,12}(?: [a-z]{2,12}){2,5})$/gm
+const MAX_GROUPS = 12
+const MAX_SIZE = 128
+
+export function tokensOf(passage: Passage): Token[] {
+  const tokens: Token[] = []
+  for (const {0: run, index: start} of passage.values.matchAll(TOKEN)) {
+    let length = run.length
+    while (run[length - 1] === '-' || run[length - 1] === '_') length--
+    const text = run.slice(0, length)
+    const isPartOfWord = CASED_LETTER.test(passage.values.charAt(start - 1) + passage.values.charAt(start + length))
+    if (!isPartOfWord || /^\d+$/.test(text)) tokens.push({start, end: start + length, text})
+  }
+  return tokens
+}
+
+/** Whether the letters spell a word of the vocabulary. */
+export function isKnownWord(passage: Passage, {start, end}: Range): boolean {
+  const cue = passage.cues[indexFrom(passage.cues, start + 1) - 1]
+  return cue !== undefined && (cue.end >= end || cue.end - start >= 5)
+}
+
+function isGroup(passage: Passage, {text, end}: Token): boolean {
+  if (text.length > 5) return false
+  if (text.length === 1 || /\d/.test(text)) return true
+  return /^[A-Z]+$/.test(text) && !means(passage.cueEndingAt(end), 'code', 'otp', 'pin', 'common')
+}
+
+/** Whether two tokens are groups of one code: "123 456", "1 | 2 | 3 | 4", or a digit to a line. */
+function continues(passage: Passage, last: Token, next: Token): boolean {
+  if (next.start - last.end > 12 || !isGroup(passage, last) || !isGroup(passage, next)) return false
+  const gap = passage.values.slice(last.end, next.start)
+  const isEven = last.text.length === next.text.length
+  const areDigits = /^\d+$/.test(last.text + next.text)
+  if (GROUP_GAP.test(gap)) return isEven || (areDigits && Math.min(last.text.length, next.text.length) >= 3)
+  if (gap === '.') return isEven && areDigits && last.text.length === 3
+  return (
+    isEven &&
+    last.text.length <= 3 &&
+    CELL_GAP.test(gap) &&
+    passage.fits(STARTS_LINE, last.start) &&
+    passage.fits(ENDS_LINE, next.end)
+  )
+}
+
+export function shapeOf(text: string): Shape {
+  if (/^(?:[A-Z]{1,3}-)?[^A-Za-z]+$/.test(text)) return 'digits'
+  if (/\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(text)) return 'mixed'
+  if (!/[a-z]/.test(text)) return 'capitals'
+  return /^[a-z]+[- ][a-z]+[- ][a-z]|^[a-z](?:[ |\n]+[a-z]){3}/.test(text) ? 'phrase' : 'word'
+}
+
+function candidateAt(passage: Passage, start: number, end: number): Candidate[] {
+  if (end - start < 4 || end - start > MAX_SIZE) return []
+  const text = passage.values.slice(start, end)
+  const groups = text.match(/[A-Za-z\d]+/g)?.map((group) => group.length) ?? []
+  const size = groups.reduce((sum, length) => sum + length, 0)
+  return size >= 4 ? [{start, end, shape: shapeOf(text), groups, size}] : []
+}
+
+/** A word in the middle of a sentence is no candidate, and most words are there. */
+function isRunningText(passage: Passage, token: Token): boolean {
+  return (
+    /^ [\p{L}]/u.test(passage.values.slice(token.end, token.end + 2)) &&
+    /^[A-Za-z][a-z]*$/.test(token.text) &&
+    !passage.isEmphasised(token) &&
+    passage.values[token.start - 2] !== ':'
+  )
+}
+
+/** "code-123456" and "123456-OTP" hold a word and a code. */
+function withoutLabel(passage: Passage, token: Token): Token {
+  const label = passage.labels[indexFrom(passage.labels, token.end) - 1]
+  const digits = label && label.start >= token.start ? /(?<!\d)\d{4,10}(?!\d)/.exec(token.text) : null
+  return digits
+    ? {start: token.start + digits.index, end: token.start + digits.index + digits[0].length, text: digits[0]}
+    : token
+}
+
+export function findCandidates(passage: Passage, tokens: Token[]): Candidate[] {
+  const candidates: Candidate[] = []
+  for (let at = 0; at < tokens.length; at++) {
+    const first = withoutLabel(passage, tokens[at] as Token)
+    let last = first
+    for (let count = 1, next = tokens[at + 1]; count < MAX_GROUPS && next && continues(passage, last, next); count++) {
+      last = next
+      next = tokens[++at + 1]
+    }
+    if (last !== first || !isRunningText(passage, first))
+      candidates.push(...candidateAt(passage, first.start, last.end))
+  }
+  for (const {0: line, 1: words = '', index} of passage.values.matchAll(WORDS_ON_A_LINE)) {
+    const [start, end] = [index + line.length - words.length, index + line.length]
+    if (passage.shapes[passage.skipBack(start) - 1] === ':' && !passage.says('common', start, end))
+      candidates.push(...candidateAt(passage, start, end))
+  }
+  return candidates
+}

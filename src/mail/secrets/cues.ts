@@ -1,0 +1,132 @@
+import {normalize} from '../text/normalize.js'
+import {foldCase, foldShapes} from './fold.js'
+import {ROOT, Trie} from './trie.js'
+import type {Concept} from './vocabulary/concepts.js'
+import {EAST_ASIA} from './vocabulary/east-asia.js'
+import {EUROPE} from './vocabulary/europe.js'
+import {GERMANIC} from './vocabulary/germanic.js'
+import {MIDDLE_EAST} from './vocabulary/middle-east.js'
+import {ROMANCE} from './vocabulary/romance.js'
+import {SLAVIC} from './vocabulary/slavic.js'
+import {SOUTH_ASIA} from './vocabulary/south-asia.js'
+
+/** A place where the text uses a word of the vocabulary. */
+export interface Cue {
+  start: number
+  end: number
+  concepts: Concept[]
+}
+
+interface Entry {
+  concept: Concept
+  startsWord: boolean
+  endsWord: boolean
+  isEnglish: boolean
+  /** Short enough to be an unrelated English word too: "on", "to", "cod". */
+  isAmbiguous: boolean
+}
+
+interface Match {
+  start: number
+  end: number
+  entries: Entry[]
+}
+
+const LANGUAGES = {...GERMANIC, ...ROMANCE, ...SLAVIC, ...EUROPE, ...MIDDLE_EAST, ...SOUTH_ASIA, ...EAST_ASIA}
+const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uac00-\ud7af]/
+const TAKES_PARTICLES = /^[\u0590-\u0dff\u1200-\u137f].{2}/
+const ENGLISH_REACH = 60
+
+let vocabulary: Trie<Entry> | undefined
+
+function addWord(trie: Trie<Entry>, written: string, concept: Concept, isEnglish: boolean): void {
+  const word = foldCase(foldShapes(normalize(written.replaceAll('*', ''))))
+  const isFree = UNSPACED.test(word) || TAKES_PARTICLES.test(word)
+  const entry = {
+    concept,
+    startsWord: !isFree && !written.startsWith('*') && isLetter(word, 0),
+    endsWord: !isFree && !written.endsWith('*') && isLetter(word, word.length - 1),
+    isEnglish,
+    isAmbiguous: !isEnglish && /^[a-z]{1,4}$/.test(written),
+  }
+  const unaccented = word
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+  for (const spelling of new Set([word, word.length >= 5 ? unaccented : word])) trie.add(spelling, entry)
+}
+
+function buildVocabulary(): Trie<Entry> {
+  const trie = new Trie<Entry>()
+  for (const [tags, language] of Object.entries(LANGUAGES)) {
+    for (const [concept, words] of Object.entries(language)) {
+      for (const word of words.split(',')) addWord(trie, word.trim(), concept as Concept, tags === 'en')
+    }
+  }
+  return trie
+}
+
+/** A letter of a script that spaces its words. The text is in lower case. */
+function isLetter(text: string, at: number): boolean {
+  const unit = text.charCodeAt(at)
+  if (unit < 0xc0) return unit >= 0x61 && unit <= 0x7a
+  return !UNSPACED.test(text.charAt(at)) && /[\p{L}\p{M}]/u.test(text.charAt(at))
+}
+
+function longestMatch(trie: Trie<Entry>, text: string, start: number, inWord: boolean): Match | undefined {
+  let longest: Match | undefined
+  let node: number | undefined = ROOT
+  for (let end = start + 1; end <= text.length; end++) {
+    const unit = text.charCodeAt(end - 1)
+    // A line may be wrapped in the middle of a phrase.
+    node = trie.step(node, unit === 0x0a ? 0x20 : unit)
+    if (node === undefined) break
+    const entries = trie
+      .valuesAt(node)
+      ?.filter((entry) => !(entry.startsWord && inWord) && !(entry.endsWord && isLetter(text, end)))
+    if (entries?.length) longest = {start, end, entries}
+  }
+  return longest
+}
+
+function findMatches(text: string): Match[] {
+  vocabulary ??= buildVocabulary()
+  const matches: Match[] = []
+  let covered = 0
+  let inWord = false
+  for (let at = 0; at < text.length; at++) {
+    const match = longestMatch(vocabulary, text, at, inWord)
+    if (match && match.end > covered) {
+      matches.push(match)
+      covered = match.end
+    }
+    inWord = isLetter(text, at)
+  }
+  return matches
+}
+
+function isAmidEnglish(matches: Match[], at: number): boolean {
+  const start = matches[at]?.start ?? 0
+  const isEnglishWord = (entry: Entry): boolean => entry.isEnglish && entry.concept === 'common'
+  return matches
+    .slice(Math.max(0, at - 6), at + 7)
+    .some(
+      (match) =>
+        Math.abs(match.start - start) < ENGLISH_REACH &&
+        match.end - match.start > 2 &&
+        match.entries.some(isEnglishWord),
+    )
+}
+
+/** The vocabulary's words in a text that `foldShapes` and `foldCase` have been over, in order. */
+export function findCues(text: string): Cue[] {
+  return findMatches(text).flatMap(({start, end, entries}, at, matches) => {
+    const isDoubtful = entries.some((entry) => entry.isAmbiguous) && isAmidEnglish(matches, at)
+    const concepts = entries.filter((entry) => !(isDoubtful && entry.isAmbiguous)).map((entry) => entry.concept)
+    return concepts.length > 0 ? [{start, end, concepts}] : []
+  })
+}
+
+export function means(cue: Cue | undefined, ...concepts: Concept[]): boolean {
+  return cue?.concepts.some((concept) => concepts.includes(concept)) ?? false
+}

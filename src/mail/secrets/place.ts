@@ -1,0 +1,82 @@
+// Where a value stands: its line, its punctuation, and the word that introduces it.
+import type {Candidate} from './candidates.js'
+import {type Cue, means} from './cues.js'
+import type {Passage} from './passage.js'
+import {indexFrom, type Range} from './ranges.js'
+
+const LINE_START = /(?<=(?:^|\n)[^\p{L}\p{N}\n\ufffc]{0,60})/uy
+const LINE_END = /[^\p{L}\p{N}\n]{0,60}(?:\n|$)/uy
+const CLAUSE_END = /[*_"'`»”’」』】)\]]{0,3}(?:[.,;!。、]?(?:\n|$)|[.,;!] |[。、]| [(-]|[^\0-\u052f])/y
+const QUOTED = /(?<=["'`«“„‘「『【*[] ?)/y
+const QUOTE_END = / ?["'`»”“’」』】*\]]/y
+
+const AMOUNT_BEFORE = /(?<=[\p{Sc}№+] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -]|© ?|\([cC]\) ?)/uy
+const AMOUNT_AFTER = /[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(/uy
+const HASH = /(?<=#)/y
+const DAY_BEFORE = /(?<=(?:^|[\s(])\d{1,2}(?:st|nd|rd|th|\.)?(?:, | (?:de |of )?[\p{L}\p{M}]{3,12}\.?,? (?:de )?))/uy
+const MEASURE =
+  /^(?:\d{1,4}-?(?:st|nd|rd|th|s|h|am|pm|[kmgt]b|px|bit|digits?|min|minutes?|hours?|days?|step|factor|stellig\w*)|v\d+|\d+x\d+|\d{4}-\d\d-\d\dT\d\d)$/i
+const DATE_GROUPS = /^(?:4,2,2|[12],[12],4|[12],3,4)(?:,2)?$/
+
+export function standsAlone(passage: Passage, {start, end}: Range): boolean {
+  return passage.fits(LINE_END, end) && passage.fits(LINE_START, start)
+}
+
+export function endsLine(passage: Passage, {end}: Range): boolean {
+  return passage.fits(LINE_END, end)
+}
+
+export function endsClause(passage: Passage, {end}: Range): boolean {
+  return passage.fits(CLAUSE_END, end)
+}
+
+export function standsOut(passage: Passage, place: Range): boolean {
+  return passage.isEmphasised(place) || (passage.fits(QUOTED, place.start) && passage.fits(QUOTE_END, place.end))
+}
+
+export function followsColon(passage: Passage, {start}: Range): boolean {
+  const at = passage.skipBack(start)
+  return passage.shapes[at - 1] === ':' || /^ ?(?:=|-?>|[-|] )\s?\S?$/.test(passage.shapes.slice(at, start))
+}
+
+/** The word that introduces a value, looking past a colon. */
+export function wordBefore(passage: Passage, {start}: Range): Cue | undefined {
+  let at = passage.skipBack(start)
+  for (const mark of [':', ')', '.'])
+    if (
+      passage.shapes[at - 1] === mark &&
+      (mark !== '.' || (start - at < 4 && !passage.shapes.slice(at, start).includes('\n')))
+    )
+      at = passage.skipBack(at - 1)
+  return passage.cueEndingAt(at)
+}
+
+export function wordAfter(passage: Passage, {end}: Range): Cue | undefined {
+  const cue = passage.cues[indexFrom(passage.cues, end)]
+  return cue && cue.start - end < 5 && /^[ *_"'»”」】\]]*$/.test(passage.shapes.slice(end, cue.start)) ? cue : undefined
+}
+
+/** Whether the punctuation or the unit beside it makes the value an amount, a date, a time, a phone number or a path. */
+export function isQuantity(passage: Passage, candidate: Candidate): boolean {
+  const {start, end, groups, shape} = candidate
+  if (passage.fits(AMOUNT_BEFORE, start) || passage.fits(AMOUNT_AFTER, end)) return true
+  if (MEASURE.test(passage.shapes.slice(start, end))) return true
+  if (shape !== 'digits') return false
+  return (
+    DATE_GROUPS.test(groups.join()) ||
+    means(wordAfter(passage, candidate), 'unit') ||
+    means(wordBefore(passage, candidate), 'unit')
+  )
+}
+
+/** Whether the value is written as "#1234" or where a date has its year. */
+export function isNumbering(passage: Passage, {start, size}: Candidate): boolean {
+  return passage.fits(HASH, start) || (size === 4 && passage.fits(DAY_BEFORE, start))
+}
+
+/** Whether the words just before the value name it as something ordinary: "Order no. 1234", "Tel: 1234". */
+export function isNamedOrdinary(passage: Passage, place: Range): boolean {
+  let word = wordBefore(passage, place)
+  if (word && means(word, 'is')) word = wordBefore(passage, word)
+  return means(word, 'record', 'promo', 'other', 'meeting', 'number', 'card')
+}

@@ -1,0 +1,38 @@
+export interface Range {
+  start: number
+  end: number
+}
+
+/** The index of the first range that starts at or after `offset`, in a list sorted by start. */
+export function indexFrom(ranges: Range[], offset: number): number {
+  let low = 0
+  for (let high = ranges.length; low < high; ) {
+    const middle = (low + high) >>> 1
+    if ((ranges[middle]?.start ?? 0) < offset) low = middle + 1
+    else high = middle
+  }
+  return low
+}
+
+export function startingIn<T extends Range>(ranges: T[], from: number, to: number): T[] {
+  return ranges.slice(indexFrom(ranges, from), indexFrom(ranges, to))
+}
+
+export function anyStartsIn(ranges: Range[], from: number, to: number): boolean {
+  return (ranges[indexFrom(ranges, from)]?.start ?? to) < to
+}
+
+/** Sorted, with those that touch or overlap made one. */
+export function merged(ranges: Range[]): Range[] {
+  const result: Range[] = []
+  for (const {start, end} of ranges.toSorted((a, b) => a.start - b.start)) {
+    const last = result.at(-1)
+    if (last && start <= last.end) last.end = Math.max(last.end, end)
+    else result.push({start, end})
+  }
+  return result
+}
+
+export function matchRanges(text: string, pattern: RegExp): Range[] {
+  return Array.from(text.matchAll(pattern), (match) => ({start: match.index, end: match.index + match[0].length}))
+}

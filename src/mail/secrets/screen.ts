@@ -1,0 +1,53 @@
+// Screening: was this mail sent in order to carry a secret? When in doubt it is shown, and scrubbing takes the value.
+import {findQuotes} from '../quotes.js'
+import type {WithheldReason} from '../types.js'
+import {speaksOfSignIn, warningsNear} from './evidence.js'
+import type {Finding} from './finding.js'
+import {isPurposeOfMail} from './links/screen.js'
+import type {Passage} from './passage.js'
+import type {Range} from './ranges.js'
+import type {Scrubber} from './scrubber.js'
+
+/** A mail that exists for its secret gets to it early. */
+const OPENING = 1200
+const TERSE = 400
+const OWN_WORDS = 60
+
+function announcesSecret(subject: Passage): boolean {
+  return (
+    speaksOfSignIn(subject) ||
+    subject.says('password') ||
+    subject.labels.some(({sense}) => sense === 'sign-in' || sense === 'open')
+  )
+}
+
+/** Whether the place is in quoted text, under words of the sender's own. */
+function isQuotedInPassing(body: Passage, {start}: Range): boolean {
+  const quote = findQuotes(body.prose.slice(0, 4 * OPENING)).find(([from, to]) => from <= start && start < to)
+  return quote !== undefined && body.prose.slice(0, quote[0]).trim().length >= OWN_WORDS
+}
+
+function carriesValue(subject: Passage, body: Passage, finding: Finding): boolean {
+  return announcesSecret(subject)
+    ? body.prose.length < 4 * OPENING
+    : body.prose.length < TERSE || (body.isShort && warningsNear(body, finding) > 0)
+}
+
+function screenBody(subject: Passage, body: Passage, scrubber: Scrubber): WithheldReason | undefined {
+  const finding = scrubber.findingsIn(body).find(({reason, start}) => reason && start < OPENING)
+  if (finding && carriesValue(subject, body, finding) && !isQuotedInPassing(body, finding)) return finding.reason
+  const link = body.links.find((found) => found.start < OPENING && isPurposeOfMail(body, found))
+  return link && body.prose.length < 3 * OPENING && !isQuotedInPassing(body, link) ? 'sign-in link' : undefined
+}
+
+export function screen(subject: Passage, bodies: Passage[], scrubber: Scrubber): WithheldReason | undefined {
+  const inSubject = scrubber.findingsIn(subject).find(({reason}) => reason)?.reason
+  if (inSubject) return inSubject
+  const isAboutRecord = (subject.says('record') || subject.says('promo')) && !announcesSecret(subject)
+  if (isAboutRecord) return undefined
+  for (const body of bodies) {
+    const reason = screenBody(subject, body, scrubber)
+    if (reason) return reason
+  }
+  return undefined
+}

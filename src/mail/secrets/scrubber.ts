@@ -1,0 +1,121 @@
+import type {ScrubSettings} from '../types.js'
+import {findCandidates, tokensOf} from './candidates.js'
+import {findCards} from './cards.js'
+import {findCodes} from './codes.js'
+import type {Finding} from './finding.js'
+import {foldShapes} from './fold.js'
+import {findKeys} from './keys.js'
+import {KnownValues} from './known-values.js'
+import type {FoundLink} from './links/find.js'
+import {safeHost, tokensIn} from './links/judge.js'
+import {isOfferedForSignIn} from './links/screen.js'
+import {findCodeLists, findSecretColumns, findSeedPhrases} from './lists.js'
+import type {Passage} from './passage.js'
+import {findPasswords} from './passwords.js'
+import {compilePattern, type Pattern} from './patterns.js'
+import {merged, type Range} from './ranges.js'
+
+export const REDACTED = '[REDACTED]'
+
+export interface Rules {
+  codePatterns: Pattern[]
+  urlPatterns: Pattern[]
+  links: ScrubSettings['links']
+}
+
+export interface Scrubbed {
+  text: string
+  hadSecret: boolean
+  /** Whether anything was taken out, a link's token included. */
+  isAltered: boolean
+}
+
+export function compileRules(settings: ScrubSettings): Rules {
+  return {
+    codePatterns: settings.code_patterns.map(compilePattern),
+    urlPatterns: settings.url_patterns.map(compilePattern),
+    links: settings.links,
+  }
+}
+
+function findSecrets(passage: Passage): Finding[] {
+  const tokens = tokensOf(passage)
+  return [
+    findCodeLists(passage, tokens),
+    findSeedPhrases(passage),
+    findCodes(passage, findCandidates(passage, tokens)),
+    findPasswords(passage),
+    findSecretColumns(passage),
+    findKeys(passage),
+    findCards(passage),
+  ].flat()
+}
+
+/** Scrubs the passages of one mail together: a value found secret in any of them goes from all. */
+export class Scrubber {
+  private readonly findings = new Map<Passage, Finding[]>()
+  private readonly known = new KnownValues()
+
+  constructor(
+    private readonly rules: Rules,
+    passages: Passage[],
+  ) {
+    for (const passage of passages) this.study(passage)
+  }
+
+  findingsIn(passage: Passage): Finding[] {
+    return this.findings.get(passage) ?? []
+  }
+
+  scrub(passage: Passage): Scrubbed {
+    const secrets = merged([...this.findingsIn(passage), ...this.known.find(passage.shapes)])
+    const links = passage.links.map((link) => ({start: link.start, end: link.end, text: this.shownAs(passage, link)}))
+    const edits = [...secrets.map((range) => ({...range, text: REDACTED})), ...links].sort((a, b) => a.start - b.start)
+    let text = ''
+    let taken = 0
+    for (const edit of edits) {
+      if (edit.start < taken) continue
+      text += passage.prose.slice(taken, edit.start) + edit.text
+      taken = edit.end
+    }
+    const hadSecret = secrets.length > 0 || links.some((link) => link.text === REDACTED)
+    return {
+      text: text + passage.prose.slice(taken),
+      hadSecret,
+      isAltered: hadSecret || links.some((link, at) => link.text !== passage.links[at]?.written),
+    }
+  }
+
+  private study(passage: Passage): void {
+    const findings = [...findSecrets(passage), ...this.ownersMatches(passage.prose, passage.shapes)]
+    this.findings.set(passage, findings)
+    for (const {start, end} of findings) this.known.add(passage.shapes.slice(start, end))
+    for (const link of passage.links) {
+      if (link.kind === 'sign-in' && isOfferedForSignIn(passage, link))
+        for (const token of tokensIn(link.parts)) this.known.add(token)
+    }
+  }
+
+  /** RE2's `\d` is ASCII only, so the patterns also run on the text with its digits folded. */
+  private ownersMatches(text: string, shapes: string): Range[] {
+    const spellings = shapes === text ? [text] : [text, shapes]
+    return this.rules.codePatterns
+      .flatMap((pattern) => spellings.flatMap((spelling) => pattern.spans(spelling)))
+      .map(([start, end]) => ({start, end}))
+  }
+
+  private holdsSecret(text: string): boolean {
+    const shapes = foldShapes(text)
+    return this.known.find(shapes).length > 0 || this.ownersMatches(text, shapes).length > 0
+  }
+
+  private shownAs(passage: Passage, link: FoundLink): string {
+    if (this.rules.urlPatterns.some((pattern) => pattern.test(link.url))) return REDACTED
+    if (this.rules.links === 'none') return '[link]'
+    const isOffered = isOfferedForSignIn(passage, link)
+    if (!isOffered && link.kind !== 'opaque' && link.kind !== 'sign-in' && !this.holdsSecret(link.url))
+      return link.written
+    const host = safeHost(link.parts, isOffered)
+    return host && !this.holdsSecret(host) ? `[link: ${host}]` : '[link]'
+  }
+}
