@@ -5,6 +5,7 @@ import {isUtf16} from './sniff.js'
 
 /** What mailers write when they do not know, and two iconv codecs that are no charsets. */
 const UNRELIABLE_LABEL = /^(?:utf-8|(?:us-)?ascii|windows-1252|iso-8859-1|base64|hex)$/i
+const META_CHARSET = /<meta\s[^<>]{0,200}charset=["']?([\w-]+)/i
 const DECODED_NON_ASCII = /[\u0080-\uFFFC]/
 
 /** Mail bytes as text. A missing, unknown or default label means UTF-8 where the bytes are that, else Windows-1252. */
@@ -14,4 +15,10 @@ export function decodeCharset(bytes: Uint8Array, charset = ''): string {
   const text = iconv.decode(bytes, 'utf-8')
   const damagedUtf8 = label === 'UTF-8' && DECODED_NON_ASCII.test(text)
   return isUtf8(bytes) || damagedUtf8 ? text : iconv.decode(bytes, 'windows-1252')
+}
+
+/** The charset that a page names for itself. Mailers convert pages to UTF-8 and leave the name, so UTF-8 bytes win. */
+export function htmlCharset(bytes: Buffer): string {
+  const named = META_CHARSET.exec(bytes.toString('latin1', 0, 2048))?.[1] ?? ''
+  return isUtf8(bytes) && !/2022/.test(named) ? '' : named
 }

@@ -1,7 +1,7 @@
 import {isUtf8} from 'node:buffer'
 import {sha256} from '../../common/canonical.js'
 import type {MailPart} from '../types.js'
-import {decodeCharset} from './charset.js'
+import {decodeCharset, htmlCharset} from './charset.js'
 import {decodeHeader, decodeRawBytes, FIELD_NAME} from './headers.js'
 import {
   contentOf,
@@ -40,7 +40,6 @@ interface Place {
 const MEDIA_TYPE = /^[\w.+-]+\/[\w.+-]+/
 const ATTACHED_MAIL = /^message\/(?:rfc822|global)$/
 const INLINE_TEXT = /^(?:text|message)\//
-const META_CHARSET = /<meta\s[^<>]{0,200}charset=["']?([\w-]+)/i
 const DELIMITER = /^--([!#-[\]-~][ !#-[\]-~]{0,200}?)[ \t]{0,20}\r?\ncontent-/im
 
 /** Raw RFC 5322 mail in the shape of Gmail's `format=full`. */
@@ -129,8 +128,7 @@ function textAmongHeaders(part: RawPart): Buffer {
 
 /** Gmail transcodes the text, while `size` and the Content-Type header still describe the original. */
 function inlineText(content: Buffer, {node}: RawPart): MailPart['body'] {
-  const inMarkup = node.contentType === 'text/html' && META_CHARSET.exec(content.toString('latin1', 0, 2048))?.[1]
-  const text = decodeCharset(content, node.charset || (!isUtf8(content) && inMarkup) || '')
+  const text = decodeCharset(content, node.charset || (node.contentType === 'text/html' ? htmlCharset(content) : ''))
   const data = Buffer.from(text).toString('base64url')
   return {size: content.length, data: data.padEnd(Math.ceil(data.length / 4) * 4, '=')}
 }

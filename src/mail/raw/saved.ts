@@ -5,7 +5,7 @@ import {Refusal} from '../../common/refusal.js'
 import {headerValue} from '../address.js'
 import {decodeHeader} from './headers.js'
 import {gather, splitMbox, unescapeEntry} from './mbox.js'
-import {formatOf, isUtf16, startsLikeMail} from './sniff.js'
+import {formatOf, isUtf16, startsLikeMail, withoutLeadingLitter} from './sniff.js'
 
 export interface MailFile {
   /** The path, followed by `#N` for the Nth message of an mbox. */
@@ -24,8 +24,6 @@ interface Peeked {
   chunks: AsyncIterable<Buffer>
 }
 
-/** A byte order mark and empty lines, which editors leave before the first header. */
-const LEADING_LITTER = /^(?:\xef\xbb\xbf)?\s*/
 const FROM_LINE = /^>?From (?!\s*:)[^\n]*\n\s*/
 /** Apple Mail's .emlx starts with the length of the message, and ends with a property list. */
 const EMLX_LENGTH = /^(\d{1,10}) *\n/
@@ -63,7 +61,7 @@ async function peek(source: AsyncIterable<Buffer>, trim = (head: Buffer): Buffer
 function asMailBytes({head, chunks}: Peeked): Promise<Peeked> {
   let bytes = isUtf16(head) ? fromUtf16(chunks) : chunks
   if (head.includes('\r') && !head.includes('\n')) bytes = Readable.from(bytes).map(withLineFeeds)
-  return peek(bytes, (first) => first.subarray(LEADING_LITTER.exec(first.toString('latin1', 0, 4096))?.[0].length))
+  return peek(bytes, withoutLeadingLitter)
 }
 
 async function* fromUtf16(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {

@@ -28,3 +28,8 @@ export function startsLikeMail(bytes: Buffer): boolean {
 export function isUtf16(bytes: Uint8Array): boolean {
   return (bytes[0] === 0xff && bytes[1] === 0xfe) || (bytes[0] === 0xfe && bytes[1] === 0xff)
 }
+
+/** Drops a byte order mark and empty lines, which editors leave before the first header. */
+export function withoutLeadingLitter(bytes: Buffer): Buffer {
+  return bytes.subarray(/^(?:\xef\xbb\xbf)?\s*/.exec(bytes.toString('latin1', 0, 4096))?.[0].length)
+}
