@@ -49,7 +49,11 @@ function offersOneClick(headers: Header[]): boolean {
 function soleSender(headers: Header[]): string {
   const [from = '', ...moreHeaders] = headerValues(headers, 'from')
   const [mailbox, ...moreMailboxes] = parseAddresses(from)
-  return (moreHeaders.length + moreMailboxes.length === 0 && validAddress(mailbox?.address ?? '')) || ''
+  // Programs disagree on which of two bracketed addresses is the sender.
+  const brackets = from.replace(/"(?:[^"\\]|\\.)*"?/g, '').split('<').length - 1
+  return (
+    (moreHeaders.length + moreMailboxes.length === 0 && brackets <= 1 && validAddress(mailbox?.address ?? '')) || ''
+  )
 }
 
 /** Only valid addresses, in lower case: replies and records are built from them. */

@@ -61,7 +61,9 @@ function endOfUnmarkedMail(lines: Line[], at: number): number | undefined {
   if (at + 1 === lines.length || lineAt(lines, at + 1).depth > 0) return undefined
   const text = shortText(lines, at)
   const isDatedAttribution = isAttribution(text) && WROTE.test(text) && TIME.test(text) && DATE.test(text)
-  return isSeparator(text) || isDatedAttribution || startsHeaderBlock(lines, at) ? lines.length - 1 : undefined
+  return isSeparator(text) || isDatedAttribution || startsHeaderBlock(lines, at) || startsNotesHeader(lines, at)
+    ? lines.length - 1
+    : undefined
 }
 
 function isSeparator(text: string): boolean {
@@ -80,11 +82,21 @@ function startsHeaderBlock(lines: Line[], at: number): boolean {
   const label = LABEL.exec(first)?.[1]
   if (!label || !(FROM_LABEL.test(label) || ADDRESS.test(first))) return false
   const fields = lines.slice(at + 1, at + HEADER_BLOCK_LINES).filter(({text}) => LABEL.test(text))
-  if (fields.length < 2 || !LABEL.test(lineAt(lines, at + 1).text)) return false
+  // A table puts each value on a line of its own.
+  const next = ENDS_IN_COLON.test(first) ? at + 2 : at + 1
+  if (fields.length < 2 || !LABEL.test(lineAt(lines, next).text)) return false
   if (FROM_LABEL.test(label) && fields.some(({text}) => SUBJECT_LABEL.test(LABEL.exec(text)?.[1] ?? ''))) return true
   // In any other language: a rule, then the sender's address, then a date with its time.
   const second = shortText(lines, at + 1)
   return fields.length >= 3 && isRule(shortText(lines, at - 1)) && DATE.test(second) && TIME.test(second)
+}
+
+/** Notes gives the sender and the time without labels, above To, cc and Subject. */
+function startsNotesHeader(lines: Line[], at: number): boolean {
+  const to = [1, 2].find((ahead) => /^To:/.test(lineAt(lines, at + ahead).text))
+  if (!to || !/^cc:/.test(lineAt(lines, at + to + 1).text)) return false
+  const dated = shortText(lines, at + to - 1)
+  return DATE.test(dated) && TIME.test(dated) && (to === 1 || !/[.!?]$/.test(lineAt(lines, at).text))
 }
 
 function isRule(text: string): boolean {

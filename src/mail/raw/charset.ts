@@ -1,4 +1,4 @@
-import {isUtf8} from 'node:buffer'
+import {isAscii, isUtf8} from 'node:buffer'
 import iconv from 'iconv-lite'
 import {normalizeCharset} from 'libmime/lib/charset'
 import {isUtf16} from './sniff.js'
@@ -10,9 +10,11 @@ const DECODED_NON_ASCII = /[\u0080-\uFFFC]/
 
 /** Mail bytes as text. A missing, unknown or default label means UTF-8 where the bytes are that, else Windows-1252. */
 export function decodeCharset(bytes: Uint8Array, charset = ''): string {
-  const label = isUtf16(bytes) ? 'utf-16' : normalizeCharset(charset)
+  const label = isUtf16(bytes) ? 'utf-16' : normalizeCharset(charset.replace(/^3D|["']/gi, ''))
   if (iconv.encodingExists(label) && !UNRELIABLE_LABEL.test(label)) return iconv.decode(bytes, label)
   const text = iconv.decode(bytes, 'utf-8')
+  // Seven-bit Japanese is valid UTF-8 too, and known by its escape sequence.
+  if (isAscii(bytes) && text.includes('\u001B$B')) return iconv.decode(bytes, 'iso-2022-jp')
   const damagedUtf8 = label === 'UTF-8' && DECODED_NON_ASCII.test(text)
   return isUtf8(bytes) || damagedUtf8 ? text : iconv.decode(bytes, 'windows-1252')
 }
@@ -20,5 +22,5 @@ export function decodeCharset(bytes: Uint8Array, charset = ''): string {
 /** The charset that a page names for itself. Mailers convert pages to UTF-8 and leave the name, so UTF-8 bytes win. */
 export function htmlCharset(bytes: Buffer): string {
   const named = META_CHARSET.exec(bytes.toString('latin1', 0, 2048))?.[1] ?? ''
-  return isUtf8(bytes) && !/2022/.test(named) ? '' : named
+  return isUtf8(bytes) ? '' : named
 }

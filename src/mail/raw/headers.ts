@@ -1,16 +1,15 @@
 import {isUtf8} from 'node:buffer'
-import libmime from 'libmime'
 import addressparser, {type Address} from 'nodemailer/lib/addressparser'
 import {MAX_ADDRESS_HEADER, quoted} from '../address.js'
 import type {Header} from '../types.js'
 import {decodeCharset} from './charset.js'
+import {decodeWords, escapeSpecials} from './words.js'
 
 /** RFC 5322 §2.2, with the space before the colon that §4.5 allows. */
 export const FIELD_NAME = /^([!-9;-~]{1,200})[ \t]{0,20}:/
 const ADDRESS_FIELD = /^(?:resent-)?(?:from|to|cc|bcc|sender|reply-to)$/i
 /** Programs read these, and none may hold an encoded word (RFC 2047 §5). */
 const MACHINE_FIELD = /^(?:(?:arc-)?authentication-results|dkim-signature)$/i
-const ENCODED_WORD = /=\?([^?\s]{0,60})\?([bq])\?((?:[^?]|\?(?!=)){0,2000}?)\?=/gi
 
 /** One header line, given as Latin-1 bytes, unfolded and decoded. A line that is no header gives nothing. */
 export function decodeHeader(line: string, bodyCharset: string): Header[] {
@@ -24,35 +23,19 @@ export function decodeHeader(line: string, bodyCharset: string): Header[] {
 
 /** Unencoded header bytes are UTF-8 (RFC 6532), or else in the charset of the body. */
 export function decodeRawBytes(latin1: string, bodyCharset: string): string {
+  if (/^[\t -~]*$/.test(latin1)) return latin1
   const bytes = Buffer.from(latin1, 'latin1')
-  if (latin1.includes('\u001B$')) return decodeCharset(bytes, 'iso-2022-jp')
-  return isUtf8(bytes) ? bytes.toString() : decodeCharset(bytes, bodyCharset)
-}
-
-function decodeWords(text: string): string {
-  return libmime.decodeWords(repairWords(text))
-}
-
-/** Escapes what careless mailers leave bare in an encoded word, where it would end the word or split an address. */
-function repairWords(text: string): string {
-  return text.replace(ENCODED_WORD, (_word, charset: string, encoding: string, content: string) => {
-    const safe = /q/i.test(encoding) ? content.replace(/[?,;:"<>()@\\]/g, hexEscape) : content.replace(/[\s?]/g, '')
-    return `=?${charset.replace(/[^\w*-]/g, '') || 'utf-8'}?${encoding}?${safe}?=`
-  })
-}
-
-function hexEscape(character: string): string {
-  return `=${character.charCodeAt(0).toString(16)}`
+  return decodeCharset(bytes, isUtf8(bytes) ? '' : bodyCharset)
 }
 
 /** Addresses are split before names are decoded, so that a name cannot pose as an address. */
 function decodeAddresses(text: string): string {
   if (text.length > MAX_ADDRESS_HEADER) return text
-  return addressparser(repairWords(text)).map(decodeEntry).join(', ')
+  return addressparser(escapeSpecials(text)).map(decodeEntry).join(', ')
 }
 
 function decodeEntry(entry: Address): string {
-  const name = entry.name && quoted(libmime.decodeWords(entry.name))
+  const name = entry.name && quoted(decodeWords(entry.name))
   if (entry.group) return `${name}: ${entry.group.map(decodeEntry).join(', ')};`
   return name && entry.address ? `${name} <${entry.address}>` : name || entry.address
 }

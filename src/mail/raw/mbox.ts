@@ -1,7 +1,8 @@
 import {MAX_MAIL_BYTES} from './split.js'
 
 /** RFC 4155's "From sender date" line. A header has to follow, since not every program escapes body lines. */
-const SEPARATOR = /^From (?:[^\n]{0,400}\d:\d\d[^\n]{0,60}|\S{0,254} ?\r?)\n(?:\r?\n)?>?[!-9;-~]{1,100}:/
+const SEPARATOR =
+  /^From (?:[^\n]{0,400}(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{5,12} \d\d?:\d\d[^\n]{0,60}|(?:-|MAILER-DAEMON|\S{1,64}@\S{1,190})? ?\r?)\n(?:\r?\n)?>?[!-9;-~]{1,100}:/
 const LOOKAHEAD = 1024
 const FROM = Buffer.from('\nFrom ')
 

@@ -2,7 +2,7 @@ import {isUtf8} from 'node:buffer'
 import {sha256} from '../../common/canonical.js'
 import type {MailPart} from '../types.js'
 import {decodeCharset, htmlCharset} from './charset.js'
-import {decodeHeader, decodeRawBytes, FIELD_NAME} from './headers.js'
+import {decodeHeader, decodeRawBytes} from './headers.js'
 import {
   contentOf,
   headerLines,
@@ -12,6 +12,7 @@ import {
   type RawPart,
   splitMessage,
   tooLarge,
+  withEmptyLine,
 } from './split.js'
 
 export {decodeCharset}
@@ -51,7 +52,7 @@ export async function toPayload(raw: Buffer): Promise<ParsedMail> {
 }
 
 async function convertMessage(raw: Buffer, place: Place): Promise<MailPart> {
-  const root = await split(raw, place.walk)
+  const root = await split(withEmptyLine(raw), place.walk)
   return convertPart(root, {...place, charset: firstCharset(root)})
 }
 
@@ -64,7 +65,7 @@ function split(raw: Buffer, walk: Walk): Promise<RawPart> {
 function firstCharset(part: RawPart): string {
   let first = part
   while (first.children[0]) first = first.children[0]
-  return first.node.charset || ''
+  return charsetOf(first)
 }
 
 async function convertPart(part: RawPart, place: Place): Promise<MailPart> {
@@ -95,7 +96,7 @@ async function childrenOf(part: RawPart, walk: Walk): Promise<RawPart[]> {
 async function convertLeaf(part: RawPart, place: Place): Promise<MailPart> {
   const mimeType = part.node.multipart ? 'text/plain' : mediaType(part)
   const filename = filenameOf(part, place.charset)
-  const content = part.chunks.length > 0 ? await contentOf(part) : textAmongHeaders(part)
+  const content = await contentOf(part)
   const leaf = {mimeType, filename, body: {size: content.length}}
   if (content.length === 0) return leaf
   const isInline = !filename && INLINE_TEXT.test(mimeType)
@@ -113,22 +114,20 @@ function mediaType({node}: RawPart): string {
   return MEDIA_TYPE.exec(node.contentType || '')?.[0] ?? 'text/plain'
 }
 
+/** The parameter counts even where the semicolon before it is missing. */
+function charsetOf({node}: RawPart): string {
+  return node.charset || (/charset=(\S+)/.exec(node.contentType || '')?.[1] ?? '')
+}
+
 function filenameOf(part: RawPart, charset: string): string {
   const name = part.node.filename || ''
   const inLegacyBytes = (line: string): boolean => line.includes(name) && !isUtf8(Buffer.from(line, 'latin1'))
   return name && headerLines(part).some(inLegacyBytes) ? decodeRawBytes(name, charset) : name
 }
 
-/** With no blank line after the headers, the body starts at the first line that is no header. */
-function textAmongHeaders(part: RawPart): Buffer {
-  const lines = headerLines(part)
-  const start = lines.findIndex((line) => !FIELD_NAME.test(line))
-  return Buffer.from(start < 0 ? '' : lines.slice(start).join('\r\n'), 'latin1')
-}
-
 /** Gmail transcodes the text, while `size` and the Content-Type header still describe the original. */
-function inlineText(content: Buffer, {node}: RawPart): MailPart['body'] {
-  const text = decodeCharset(content, node.charset || (node.contentType === 'text/html' ? htmlCharset(content) : ''))
+function inlineText(content: Buffer, part: RawPart): MailPart['body'] {
+  const text = decodeCharset(content, charsetOf(part) || (mediaType(part) === 'text/html' ? htmlCharset(content) : ''))
   const data = Buffer.from(text).toString('base64url')
   return {size: content.length, data: data.padEnd(Math.ceil(data.length / 4) * 4, '=')}
 }

@@ -1,6 +1,7 @@
 import {buffer} from 'node:stream/consumers'
 import {type MimeNode, Splitter, type SplitterChunk} from '@zone-eu/mailsplit'
 import {Refusal} from '../../common/refusal.js'
+import {FIELD_NAME} from './headers.js'
 
 export const MAX_MAIL_BYTES = 100 * 2 ** 20
 export const MAX_PARTS = 1000
@@ -47,7 +48,28 @@ export async function contentOf({node, chunks}: RawPart): Promise<Buffer> {
   if (/base.?64/.test(declared)) node.encoding = 'base64'
   else if (/quoted.?printable/.test(declared)) node.encoding = 'quoted-printable'
   else return bytes
-  return buffer(node.getDecoder().end(bytes))
+  const mayHoldProse = node.encoding === 'base64' && /^text\//.test(node.contentType || '')
+  const end = mayHoldProse ? endOfBase64(bytes) : bytes.length
+  return Buffer.concat([await buffer(node.getDecoder().end(bytes.subarray(0, end))), bytes.subarray(end)])
+}
+
+/** Mailing lists append plain footers to base64, and some mailers declare it without using it. */
+function endOfBase64(bytes: Buffer): number {
+  const prose = /^--|[a-z][,.:]? [a-z]{1,15}[ ,.:]|<[a-z/!]/im.exec(bytes.toString('latin1'))
+  if (!prose) return bytes.length
+  const lineBreak = bytes.lastIndexOf('\n', prose.index)
+  return Math.max(0, bytes[lineBreak - 1] === 0x0d ? lineBreak - 1 : lineBreak)
+}
+
+/** Restores the empty line after the headers: before a boundary, or before lines that no header follows. */
+export function withEmptyLine(raw: Buffer): Buffer {
+  const [block = ''] = raw.toString('latin1', 0, 2 ** 16).split(/^\r?\n|(?<=\n)\r?\n/, 1)
+  const lines = block.split(/(?<=\n)(?![ \t])/)
+  const boundary = lines.findIndex((line) => line.startsWith('--'))
+  const body = boundary > 0 ? boundary : lines.findLastIndex((line) => FIELD_NAME.test(line)) + 1
+  if (body === lines.length || block.length === 0 || block.length === 2 ** 16) return raw
+  const at = lines.slice(0, body).join('').length
+  return Buffer.concat([raw.subarray(0, at), Buffer.from('\r\n'), raw.subarray(at)])
 }
 
 export function headerLines({node}: RawPart): string[] {
