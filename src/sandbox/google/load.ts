@@ -3,18 +3,12 @@ import {sha256} from '../../common/canonical.js'
 import {Refusal} from '../../common/refusal.js'
 import {type MailFile, readMailFiles, type Skipped} from '../../mail/raw/files.js'
 import {type RawHeaders, readHeaders} from './headers.js'
-import {isLabelName, isSystemLabel} from './labels.js'
 import type {Mailbox} from './mailbox.js'
 import {RawSource} from './source.js'
+import {gmailLabels} from './takeout.js'
 
 /** Loaded mail stays in memory, since it is never written to disk. */
 const MAX_LOADED_BYTES = 4 * 2 ** 30
-const takeoutAliases = new Map([
-  ['DRAFTS', 'DRAFT'],
-  ['BIN', 'TRASH'],
-])
-/** States that Takeout writes as labels, but that the API does not have. */
-const NOT_A_LABEL = /^(?:OPENED|ARCHIVED|CATEGORY_.*)$/
 
 export interface LoadReport {
   /** Copies of one mail count once. */
@@ -56,18 +50,11 @@ function place(mailbox: Mailbox, {raw, labels, threadId, date}: MailFile): strin
   const header = readHeaders(raw)
   return mailbox.load(new RawSource(raw, header), {
     key: sha256(raw),
-    labels: labels?.flatMap(gmailLabel) ?? ['INBOX'],
+    labels: labels ? gmailLabels(labels) : ['INBOX'],
     threadId: threadId?.padStart(16, '0'),
     // Only Takeout's separator line is sure to hold the arrival; other programs write the time of the export.
     date: (threadId ? date : undefined) ?? headerDate(header) ?? date ?? mailbox.createdAt,
   }).id
-}
-
-function gmailLabel(takeoutName: string): string[] {
-  const upper = takeoutName.toUpperCase().replace(/^CATEGORY /, 'CATEGORY_')
-  const id = takeoutAliases.get(upper) ?? upper
-  if (isSystemLabel(id)) return [id]
-  return NOT_A_LABEL.test(id) || !isLabelName(takeoutName) ? [] : [takeoutName]
 }
 
 function headerDate(header: RawHeaders): number | undefined {
