@@ -127,7 +127,8 @@ async function listMessages({mailbox, query}: Context): Promise<object> {
 async function listDrafts({mailbox, query}: Context): Promise<object> {
   const draftIds = new Map(mailbox.drafts().map(({id, messageId}) => [messageId, id]))
   const {hits, ...paging} = await listPage(mailbox, query, ['DRAFT'])
-  return {drafts: hits?.map(({id, threadId}) => ({id: draftIds.get(id), message: {id, threadId}})), ...paging}
+  const drafts = hits?.filter(({id}) => draftIds.has(id))
+  return {drafts: drafts?.map(({id, threadId}) => ({id: draftIds.get(id), message: {id, threadId}})), ...paging}
 }
 
 async function getThread({mailbox, id, query}: Context): Promise<object> {

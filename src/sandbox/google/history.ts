@@ -1,5 +1,6 @@
 import {notFound} from './errors.js'
 
+export const FIRST_HISTORY_ID = 1000
 /** Older records expire, as Gmail's do after about a week. */
 const KEPT_RECORDS = 20_000
 
@@ -35,7 +36,7 @@ export interface HistoryQuery {
 
 export class History {
   /** The mailbox's current history id. */
-  id = 1000
+  id = FIRST_HISTORY_ID
   /** How long a change stays out of `history.list` after its notification. `Infinity` holds it until lowered. */
   lagMs = 0
   private oldest = this.id

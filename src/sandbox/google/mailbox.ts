@@ -2,7 +2,7 @@
 import {randomBytes} from 'node:crypto'
 import {sha256} from '../../common/canonical.js'
 import {notFound} from './errors.js'
-import {type Change, History} from './history.js'
+import {type Change, FIRST_HISTORY_ID, History} from './history.js'
 import {Labels} from './labels.js'
 import {type Message, Messages} from './messages.js'
 import {type Delivery, type Draft, Outbox} from './outbox.js'
@@ -66,10 +66,12 @@ export class Mailbox {
 
   /** A mail that was there all along, so it makes no history. It takes on the changes that were saved for it. */
   load(mail: MailInput | RawSource, placement: Placement = {}): MessageIds {
-    const saved = this.changes.get(placement.id ?? this.idFor(placement.key ?? ''))
-    const message = this.build(mail, saved ? {...placement, ...saved, labels: saved.labelIds} : placement)
-    if (saved !== null && !this.messages.find(message.id)) this.messages.add(Object.assign(message, saved))
-    return {id: message.id, threadId: message.threadId}
+    const id = this.idOf(placement)
+    const saved = this.changes.get(id)
+    const message = this.build(mail, {...placement, id, ...(saved && {...saved, labels: saved.labelIds})})
+    message.historyId = saved?.historyId ?? FIRST_HISTORY_ID
+    if (saved !== null && !this.messages.find(id)) this.messages.add(message)
+    return {id, threadId: message.threadId}
   }
 
   /** Loads many mails cheaply, the first of them newest and each a minute older. Returns their ids. */
@@ -203,8 +205,8 @@ export class Mailbox {
     this.record(message, 'messageAdded')
   }
 
-  build(mail: MailInput | RawSource, {labels = ['INBOX', 'UNREAD'], key, ...placement}: Placement): Message {
-    const id = placement.id ?? (key === undefined ? randomBytes(8).toString('hex') : this.idFor(key))
+  build(mail: MailInput | RawSource, {labels = ['INBOX', 'UNREAD'], ...placement}: Placement): Message {
+    const id = this.idOf(placement)
     const date = Number(placement.date ?? (isSimple(mail) ? mail.date : undefined) ?? this.arrivalTime())
     const source = this.sourceOf(mail, id, date)
     const threadId = placement.threadId ?? this.messages.threadReferredTo(source.threading) ?? id
@@ -213,6 +215,10 @@ export class Mailbox {
 
   idFor(key: string): string {
     return sha256(`${this.email} ${key}`).slice(0, 16)
+  }
+
+  private idOf({id, key}: Placement): string {
+    return id ?? (key === undefined ? randomBytes(8).toString('hex') : this.idFor(key))
   }
 
   /** Never the same twice, so that mails delivered in a row keep their order. */

@@ -116,17 +116,20 @@ function categoryLabel(name: string): string {
 }
 
 function isAround({left, right, distance, ordered}: Around, field: string): boolean {
-  const precedes = (first: string, second: string): boolean =>
-    field
-      .split(first.trimEnd())
-      .slice(1)
-      .some((rest) => rest.includes(second) && rest.startsWith(' ') && wordsBefore(rest, second) <= distance)
   const [a, b] = [toWords(left), toWords(right)]
-  return a !== '' && b !== '' && (precedes(a, b) || (!ordered && precedes(b, a)))
+  return a !== '' && b !== '' && (precedes(field, a, b, distance) || (!ordered && precedes(field, b, a, distance)))
 }
 
-function wordsBefore(text: string, words: string): number {
-  return text.slice(0, text.indexOf(words)).split(' ').length - 1
+/** Whether `second` follows `first` with at most `distance` words between them. */
+function precedes(field: string, first: string, second: string, distance: number): boolean {
+  let next = -1
+  for (let at = field.indexOf(first); at >= 0; at = field.indexOf(first, at + 1)) {
+    const end = at + first.length - 1
+    if (next < end) next = field.indexOf(second, end)
+    if (next < 0) return false
+    if (field.slice(end, next).split(' ', distance + 2).length <= distance + 1) return true
+  }
+  return false
 }
 
 /** Epoch seconds, or midnight Pacific of Y/M/D or M/D/Y. NaN, which matches nothing, for anything else. */
