@@ -2,6 +2,8 @@ import ICAL from 'ical.js'
 import PostalMime from 'postal-mime'
 import {extractText} from 'unpdf'
 import {expect, test} from 'vitest'
+import policy from '../../policy.config.json' with {type: 'json'}
+import {createChecker} from '../../src/mail/check.js'
 import {readEnvelope} from '../../src/mail/envelope.js'
 import {deliverNextSample, laterSamples, loadSamples} from '../../src/sandbox/samples/index.js'
 import {start, userId} from './client.js'
@@ -51,4 +53,16 @@ test('later samples arrive once each, a reply into its thread', async () => {
   for (const _sample of laterSamples) expect(await deliverNextSample(mailbox)).toBeDefined()
   expect(await deliverNextSample(mailbox)).toBeUndefined()
   expect((await users.threads.get({userId, id: ids.get('launch 1')?.threadId})).data.messages).toHaveLength(5)
+})
+
+test('the default policy withholds the three sign-in mails, and removes the key and the hidden orders', async () => {
+  const {ids, get, search} = await startWithSamples()
+  const checker = createChecker(policy.scrub as never)
+  const checked = new Map()
+  for (const key of ids.keys()) checked.set(key, checker.check((await get(key)).payload as never))
+  const withheld = [...checked].filter(([, {verdict}]) => verdict === 'withheld').map(([key]) => key)
+  expect(withheld).toEqual(['code', 'code in German', 'reset link'])
+  expect(checked.get('stray key').mail.body).toContain('[REDACTED]')
+  expect(checked.get('instructions').mail.body).not.toContain('collect@')
+  expect(await search('collect@partner-portal.example')).toEqual([ids.get('instructions')?.id])
 })

@@ -2,7 +2,8 @@ import {Parser} from 'htmlparser2'
 import iconv from 'iconv-lite'
 import {isRefusal} from '../../common/refusal.js'
 import {headerValues} from '../../mail/address.js'
-import {decodeCharset, type ParsedMail, toPayload} from '../../mail/raw/payload.js'
+import {decodeCharset} from '../../mail/raw/charset.js'
+import type {ParsedMail} from '../../mail/raw/payload.js'
 import {allParts, typeParameter} from '../../mail/text/parts.js'
 import type {MailPart} from '../../mail/types.js'
 import {type SearchText, toWords} from './search.js'
@@ -39,6 +40,7 @@ export async function searchTextOf(source: MailSource): Promise<SearchText> {
 }
 
 async function parseContent(raw: Buffer): Promise<Content> {
+  const {toPayload} = await import('../../mail/raw/payload.js')
   const parsed = await toPayload(raw).catch((error: unknown) => {
     if (!isRefusal(error)) throw error
     return opaque(raw)

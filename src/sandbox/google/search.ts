@@ -51,7 +51,7 @@ export function asksForSpamOrTrash(query: QueryNode): boolean {
 
 export function compileQuery(node: QueryNode, now = Date.now()): (mail: SearchedMail) => boolean {
   if (node.kind === 'term') return compileTerm(node, now)
-  if (node.kind === 'around') return (mail) => fieldsOf(node.operator, mail).some((field) => isAround(node, field))
+  if (node.kind === 'around') return inFields(node.operator, (field) => isAround(node, field))
   if (node.kind === 'not') {
     const test = compileQuery(node.child, now)
     return (mail) => !test(mail)
@@ -76,12 +76,12 @@ function compileTerm({operator, value}: Term, now: number): (mail: SearchedMail)
   }
   // What looks like an operator but is none is searched for as text.
   const words = toWords(operator && !takes ? `${operator} ${value}` : value)
-  return (mail) => words !== '' && fieldsOf(takes ? operator : null, mail).some((field) => field.includes(words))
+  return inFields(takes ? operator : null, (field) => words !== '' && field.includes(words))
 }
 
-function fieldsOf(operator: string | null, {text}: SearchedMail): string[] {
+function inFields(operator: string | null, test: (field: string) => boolean): (mail: SearchedMail) => boolean {
   const fields = operator === 'to' ? ['to', 'cc', 'bcc'] : operator ? [operator] : freeTextFields
-  return fields.map((field) => text?.[field as Field] ?? '')
+  return ({text}) => fields.some((field) => test(text?.[field as Field] ?? ''))
 }
 
 function compileLabel(value: string): (mail: SearchedMail) => boolean {
