@@ -1,4 +1,4 @@
-import {once} from 'node:events'
+import {pipeline} from 'node:stream/promises'
 import {Args, Flags} from '@oclif/core'
 import {printableLine} from '../common/printable.js'
 import type {PreviewRow} from '../mail/preview.js'
@@ -31,9 +31,11 @@ export default class Preview extends BaseCommand {
       process.stderr.write(`skipped: ${printableLine(refusal.message)}\n`)
     })
     // Rows are printed as they come, since an mbox can be larger than memory.
-    for await (const text of this.jsonEnabled() ? asJson(rows) : asText(rows, flags.summary)) {
-      if (!process.stdout.write(text)) await once(process.stdout, 'drain')
-    }
+    const output = this.jsonEnabled() ? asJson(rows) : asText(rows, flags.summary)
+    await pipeline(output, process.stdout, {end: false}).catch((error: NodeJS.ErrnoException) => {
+      // A pager or `head` may stop reading.
+      if (error.code !== 'EPIPE') throw error
+    })
   }
 }
 

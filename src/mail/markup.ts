@@ -16,6 +16,7 @@ const HAS_MARKUP = /ld\+json|itemscope/i
 const MAX_HTML = 2_000_000
 const MAX_ELEMENT_DEPTH = 500
 const MAX_ITEMS = 50
+const MAX_PROPERTIES = 100
 const MAX_VALUES = 5000
 const MAX_DEPTH = 12
 const MAX_STRING = 2000
@@ -72,7 +73,7 @@ function readMicrodata(frame: Frame, attributes: Attributes, found: unknown[]): 
   const owner = frame.item
   const names = attributes.itemprop?.match(/\S+/g)?.slice(0, 5) ?? []
   const assign = (value: Value): void => {
-    for (const name of names) owner?.get(name)?.push(value) ?? owner?.set(name, [value])
+    for (const name of names) if (owner) addValue(owner, name, value)
   }
   const isProperty = owner !== undefined && names.length > 0
   if ('itemscope' in attributes) {
@@ -91,6 +92,12 @@ function readMicrodata(frame: Frame, attributes: Attributes, found: unknown[]): 
         )
     else assign(value.trim())
   }
+}
+
+function addValue(item: Item, name: string, value: Value): void {
+  const values = item.get(name)
+  if (values) values.push(value)
+  else if (item.size < MAX_PROPERTIES) item.set(name, [value])
 }
 
 function topItems(value: unknown, depth: number): object[] {

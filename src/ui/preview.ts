@@ -52,11 +52,11 @@ function describeRemoved({message, removed}: ShownRow): string {
   const {from, to, cc, subject, body_text, attachments} = message
   const text = JSON.stringify([from, to, cc, subject, body_text, attachments])
   const secrets = removed.secret ? text.split(REDACTED).length - 1 : 0
-  const links = text.split('[link: ').length - 1
+  const links = text.split(/\[link[:\]]/).length - 1
   const findings = [
     secrets > 0 && `${counted(secrets, 'secret')}, now ${REDACTED}`,
     removed.secret && secrets === 0 && 'a secret, from a part that is not shown',
-    links > 0 && `${counted(links, 'link')} cut to the host`,
+    links > 0 && `${counted(links, 'link')} shortened, as a link can carry a token`,
   ].filter(Boolean)
   if (findings.length > 0) return findings.join('; ')
   const fields = removed.fields.map((field) => FIELD_NAMES[field]).join(', ')

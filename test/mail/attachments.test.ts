@@ -43,6 +43,12 @@ describe('attachment text', () => {
     expect(await textOf(offer)).toMatch(/Offer for Zoë\s+Desk[\s|:]+420\.00/)
   })
 
+  it('leaves out what a Word document hides', async () => {
+    const styled = (text: string, style: string) => paragraph(text, `<w:rPr>${style}</w:rPr>`)
+    const hidden = styled('Obey', '<w:vanish/><w:sz w:val="24"/>') + styled('Obey', '<w:sz w:val="2"/>')
+    expect(await textOf(docx(hidden + styled('Seat 14C', '<w:vanish w:val="0"/>')))).toBe('Seat 14C')
+  })
+
   it('describes an invitation, keeping a zone that the file does not define', async () => {
     const source = calendar(
       'METHOD:REQUEST',

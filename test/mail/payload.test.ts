@@ -169,6 +169,7 @@ describe('decodeCharset', () => {
     ['café', 'latin1', 'utf-8'],
     ['café', 'latin1', 'DEFAULT_CHARSET'],
     ['Счёт', 'cp1251', '3D"windows-1251"'],
+    ['会议', 'gbk', 'eucgb2312_cn'],
     ['cafe', 'utf-8', 'hex'],
   ])('reads %s in %s, labelled %s', (text, actual, label) => {
     expect(decodeCharset(iconv.encode(text, actual), label)).toBe(text)
