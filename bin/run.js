@@ -1,4 +1,6 @@
 #!/usr/bin/env node
-import {execute} from '@oclif/core'
+// Without a listener, SIGUSR1 opens Node's inspector and with it this process's keys. It is set before anything loads.
+process.on('SIGUSR1', () => {})
 
+const {execute} = await import('@oclif/core')
 await execute({dir: import.meta.url})

@@ -1,4 +1,5 @@
 import {Command, Flags} from '@oclif/core'
+import {refuseDebugging} from '../common/no-debugging.js'
 import {printable} from '../common/printable.js'
 import {isRefusal, Refusal, type RefusalCode} from '../common/refusal.js'
 
@@ -39,6 +40,7 @@ export abstract class OwnerCommand extends BaseCommand {
         'Run it yourself in a terminal.',
       )
     }
+    refuseDebugging()
     await super.init()
   }
 }

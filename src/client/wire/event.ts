@@ -1,0 +1,6 @@
+export interface AgentEvent {
+  seq: number
+  type: string
+  account: string
+  [field: string]: unknown
+}

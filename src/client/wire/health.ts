@@ -1,0 +1,32 @@
+import {z} from 'zod'
+
+const alert = z.object({key: z.string(), message: z.string(), hint: z.string()})
+const token = z.object({valid: z.boolean(), expires_in_secs: z.number()})
+
+export const health = z.object({
+  status: z.enum(['ok', 'starting', 'degraded', 'paused']),
+  watch: z.object({active: z.boolean(), expiration: z.string().nullable(), last_history_id: z.string().nullable()}),
+  token,
+  poller: z.object({
+    connected: z.boolean(),
+    last_message_received: z.string().nullable(),
+    last_message_delivered: z.string().nullable(),
+    consecutive_errors: z.number(),
+  }),
+  version: z.string(),
+  mode: z.enum(['service', 'foreground', 'sandbox']),
+  problems: z.array(alert),
+  accounts: z.array(
+    z.object({
+      email: z.string(),
+      access: z.enum(['read-only', 'read-write']),
+      token,
+      synced_at: z.string().nullable(),
+      in_sync: z.boolean(),
+      quota: z.object({used: z.number(), limit: z.number().nullable()}),
+    }),
+  ),
+})
+
+export type Alert = z.infer<typeof alert>
+export type Health = z.infer<typeof health>

@@ -1,0 +1,5 @@
+import type {Daemon, Feature} from '../context.js'
+
+export function accountsFeature(_daemon: Daemon): Feature {
+  return {}
+}
