@@ -1,11 +1,15 @@
 import {defineConfig} from 'vitest/config'
 
-export default defineConfig({
+// These need root or large downloads, so each has its own command: `vitest run --mode FOLDER`.
+const separate = ['system', 'slow']
+
+export default defineConfig(({mode}) => ({
   test: {
-    include: ['test/**/*.test.{ts,tsx}'],
-    exclude: ['test/slow/**'],
+    include: [`test/${separate.includes(mode) ? `${mode}/` : ''}**/*.test.{ts,tsx}`],
+    exclude: separate.filter((folder) => folder !== mode).map((folder) => `test/${folder}/**`),
     setupFiles: ['test/support/setup.ts'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
+    maxWorkers: 2,
   },
-})
+}))

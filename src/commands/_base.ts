@@ -1,6 +1,7 @@
-import {Command, Flags} from '@oclif/core'
+import {stripVTControlCharacters} from 'node:util'
+import {Command, Errors, Flags} from '@oclif/core'
 import {refuseDebugging} from '../common/no-debugging.js'
-import {printable} from '../common/printable.js'
+import {printable, terminalSafeJson} from '../common/printable.js'
 import {isRefusal, Refusal, type RefusalCode} from '../common/refusal.js'
 
 const exitCodes: Partial<Record<RefusalCode, number>> = {
@@ -17,16 +18,23 @@ export abstract class BaseCommand extends Command {
     home: Flags.string({summary: 'The installation to use.', env: 'POSTMASTER_HOME', helpValue: 'DIR'}),
   }
 
-  protected override async catch(error: Error): Promise<void> {
-    if (!isRefusal(error)) return void (await super.catch(error))
-    process.exitCode = exitCodes[error.code] ?? 1
+  protected override async catch(cause: Error): Promise<void> {
+    const isUsage = cause instanceof Errors.CLIError && !(cause instanceof Errors.ExitError)
+    const error = isUsage ? this.usageRefusal(cause) : cause
+    if (!isRefusal(error)) throw error
+    process.exitCode = isUsage ? 2 : (exitCodes[error.code] ?? 1)
     if (this.jsonEnabled()) this.logJson({error: error.message, code: error.code, hint: error.hint})
     else process.stderr.write(printable(`postmaster: ${error.message}\n  ${error.hint}\n`))
   }
 
+  private usageRefusal({message}: Error): Refusal {
+    const cause = stripVTControlCharacters(message).replace(/\s*See more help with --help/, '')
+    return new Refusal('BAD_REQUEST', cause, `See \`postmaster ${this.id?.replaceAll(':', ' ')} --help\`.`)
+  }
+
   // oclif colours JSON by theme and formats `%` in it; programs need it plain.
   protected override logJson(json: unknown): void {
-    process.stdout.write(`${JSON.stringify(json, null, 2)}\n`)
+    process.stdout.write(`${terminalSafeJson(json)}\n`)
   }
 }
 

@@ -8,7 +8,7 @@ import {randomKey} from './keys.js'
 // Long enough to answer the desktop's unlock dialog.
 const KEYRING_TIMEOUT_MS = 30_000
 
-async function useEntry<T>(id: string, use: (entry: AsyncEntry) => Promise<T>): Promise<T | undefined> {
+async function withEntry<T>(id: string, use: (entry: AsyncEntry) => Promise<T>): Promise<T | undefined> {
   try {
     const {AsyncEntry} = await import('@napi-rs/keyring')
     // Without this option Linux falls back to the kernel keyring, which forgets at reboot.
@@ -22,12 +22,12 @@ async function useEntry<T>(id: string, use: (entry: AsyncEntry) => Promise<T>): 
 /** Stores a new secret and reads it back, since a locked keychain can accept a write and keep nothing. */
 export async function createDeviceSecret(): Promise<string | undefined> {
   const [id, secret] = [randomUUID(), randomKey()]
-  await useEntry(id, (entry) => entry.setPassword(secret))
-  return (await useEntry(id, (entry) => entry.getPassword())) === secret ? id : undefined
+  await withEntry(id, (entry) => entry.setPassword(secret))
+  return (await withEntry(id, (entry) => entry.getPassword())) === secret ? id : undefined
 }
 
 export async function readDeviceSecret(id: string): Promise<string> {
-  const secret = await useEntry(id, (entry) => entry.getPassword())
+  const secret = await withEntry(id, (entry) => entry.getPassword())
   if (secret) return secret
   throw new Refusal(
     'KEYRING_FAILED',
@@ -37,5 +37,5 @@ export async function readDeviceSecret(id: string): Promise<string> {
 }
 
 export async function deleteDeviceSecret(id: string): Promise<void> {
-  await useEntry(id, (entry) => entry.deleteCredential())
+  await withEntry(id, (entry) => entry.deleteCredential())
 }

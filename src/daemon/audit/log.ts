@@ -77,7 +77,7 @@ export class AuditLog {
   /** Never an earlier file than the newest, so that the chain stays in order when the clock is set back. */
   private currentName(): string {
     const today = fileNameFor(this.parts.now())
-    return today > this.newestName ? today : this.newestName
+    return today.localeCompare(this.newestName) > 0 ? today : this.newestName
   }
 
   private append(line: string): void {
