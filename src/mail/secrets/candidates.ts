@@ -24,6 +24,9 @@ const CELL_GAP = /^(?:[> ]*\n){1,2}[> ]*$/
 const STARTS_LINE = /(?<=(?:^|\n)[> ]{0,24})/y
 const ENDS_LINE = /$|\n/y
 const WORDS_ON_A_LINE = /^(?:> )*([a-z]{2,12}(?: [a-z]{2,12}){2,5})$/gm
+// "iPhone15", "PayPal", "Windows10".
+const NAME_LIKE =
+  /^(?:[a-zA-Z]?[A-Z]?[a-z]{2,14}|[A-Z][a-z]|[A-Z]{2,5}[a-z]{4,14})(?:[A-Z][a-z]{2,14}){0,3}(?:[A-Z]{2,10}|\d{0,4})$/
 const MAX_GROUPS = 12
 const MAX_SIZE = 128
 
@@ -57,6 +60,7 @@ function continues(passage: Passage, last: Token, next: Token): boolean {
   const gap = passage.values.slice(last.end, next.start)
   const isEven = last.text.length === next.text.length
   const areDigits = /^\d+$/.test(last.text + next.text)
+  if (last.text.length === 1 && isEven && /^[ |·•-]{1,8}$/.test(gap)) return true
   if (GROUP_GAP.test(gap)) return isEven || (areDigits && Math.min(last.text.length, next.text.length) >= 3)
   if (gap === '.') return isEven && areDigits && last.text.length === 3
   return (
@@ -120,4 +124,27 @@ export function findCandidates(passage: Passage, tokens: Token[]): Candidate[] {
       candidates.push(...candidateAt(passage, start, end))
   }
   return candidates
+}
+
+export function isLettersOnly({shape}: Candidate): boolean {
+  return shape !== 'digits' && shape !== 'mixed'
+}
+
+/** Codes come in even groups. Phone numbers and references rarely do. */
+export function hasCodeShape({shape, size, groups}: Candidate): boolean {
+  const isEven = groups.every((length) => length === groups[0])
+  if (shape === 'digits')
+    return (groups.length === 1 ? size <= 10 : size <= 12) && (isEven || (groups.length === 2 && groups[1] === 6))
+  return shape === 'phrase' || (size >= 5 && size <= 32 && isEven)
+}
+
+/** The shapes that most codes have, and few other things. */
+export function isTypicalCode(passage: Passage, {start, end, shape, size, groups}: Candidate): boolean {
+  if (shape === 'digits') return size >= 5 && size <= 9
+  if (shape === 'capitals') return groups.length > 1
+  return shape === 'mixed' && size >= 6 && size <= 16 && !isNameLike(passage.shapes.slice(start, end))
+}
+
+export function isNameLike(text: string): boolean {
+  return NAME_LIKE.test(text) && /[a-z]{3}/.test(text)
 }

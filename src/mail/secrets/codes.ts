@@ -1,312 +1,221 @@
-// One-time codes. A value is judged by its label, its place on the page and the warnings around it.
-import {type Candidate, isKnownWord} from './candidates.js'
+// One-time codes. The less the layout ties a value to a label, the more the words around it must say.
+import {type Candidate, hasCodeShape, isKnownWord, isLettersOnly, isNameLike, isTypicalCode} from './candidates.js'
 import {means} from './cues.js'
-import {isUnknownLanguage, signInNear, speaksOfSignIn, warningsNear} from './evidence.js'
+import {commerceNear, isPurposeSignIn, isUnknownLanguage, signInNear, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
-import type {Label} from './labels.js'
+import {type Label, mayBeSecret} from './labels.js'
 import {isMeetingDetail} from './meetings.js'
 import {NEAR, type Passage} from './passage.js'
 import {
   endsClause,
-  endsLine,
+  followsAbbreviation,
   followsColon,
+  isAnnounced,
   isNamedOrdinary,
   isNumbering,
+  isParagraph,
   isQuantity,
   standsAlone,
   standsOut,
   wordAfter,
   wordBefore,
 } from './place.js'
-import {anyStartsIn, type Range, startingIn} from './ranges.js'
+import {anyStartsIn, indexFrom} from './ranges.js'
+import {adjoins, isPresented, labelAfter, labelAround, labelBefore, leadsToLabel} from './ties.js'
 
-type Verdict = 'certain' | 'likely' | undefined
+/** A likely code is redacted. A certain one can also get its mail withheld. Undefined leaves it to the next rule. */
+type Verdict = 'certain' | 'likely' | 'ordinary' | undefined
 
-const ADJOINS = /^[\p{L}\p{M}]{0,8}[\s:=#*_"'`«“„「『【([|>-]*$/u
-const LABEL_REACH = 80
-const MAX_DIGITS = 12
-
-const isLetters = ({shape}: Candidate): boolean => shape !== 'digits' && shape !== 'mixed'
-const mayBeSecret = ({sense}: Label): boolean => sense === 'sign-in' || sense === 'open'
-
-function adjoins(passage: Passage, label: Label, {start}: Range): boolean {
-  return start - label.end < 40 && ADJOINS.test(passage.shapes.slice(label.end, start))
+function subjectNamesCode(passage: Passage, isCommerce: boolean): boolean {
+  const isPlainCode = (label: Label): boolean =>
+    mayBeSecret(label) && !(isCommerce && label.qualifiers.includes('confirm'))
+  return passage.context.some(
+    (other) => other.isLine && other.openingLabels.some(isPlainCode) && !other.says('record') && !other.says('promo'),
+  )
 }
 
-/** Points for a label that could go either way, less what the mail says of orders and offers. */
+/** Points for and against a label such as "code" or "confirmation number", which fits a sign-in and a booking alike. */
 function evidenceFor(passage: Passage, label: Label, candidate: Candidate): number {
-  const sentence = passage.sentenceAround(label)
-  const isPurpose =
-    speaksOfSignIn(passage, sentence.start, sentence.end) ||
-    passage.context.some((other) => other.prose.length < 200 && speaksOfSignIn(other))
-  const isAskedFor = candidate.shape === 'digits' && passage.says('enter', sentence.start, sentence.end)
-  const signs = [
-    isPurpose,
-    signInNear(passage, candidate),
-    isAskedFor,
-    means(label.noun, 'pin') && candidate.size !== 6,
-    means(label.noun, 'pin') && candidate.size !== 6,
+  const {shape, size} = candidate
+  const isAskedFor = passage.says('enter', candidate.start - 160, candidate.end + 80)
+  const commerce = label.sense === 'record' ? 3 : commerceNear(passage, candidate)
+  const points: [boolean, number][] = [
+    [isPurposeSignIn(passage, candidate), 1],
+    [signInNear(passage, candidate), 1],
+    [isAskedFor && (shape === 'digits' || commerce === 0), 1],
+    [means(label.noun, 'pin') && size !== 6, 2],
+    [means(label.noun, 'number'), -1],
+    [candidate.groups.length > 1 && !hasCodeShape(candidate), -2],
+    [shape !== 'digits' && !(passage.isShort && standsAlone(passage, candidate)), -1],
+    [shape === 'word', passage.isShort ? -1 : -3],
+    [subjectNamesCode(passage, commerce > 0), 1],
   ]
-  const isSale =
-    passage.saysNear('promo', candidate, 250) && !(candidate.shape === 'digits' && candidate.size === 6 && isAskedFor)
-  const doubt = isSale || label.sense === 'record' ? 3 : passage.saysNear('record', candidate, 250) ? 2 : 0
-  const isPlain =
-    doubt === 0 &&
-    (candidate.shape !== 'digits' || (label.qualifiers.includes('confirm') && means(label.noun, 'number')))
-  return (
-    signs.filter(Boolean).length +
-    1.5 * warningsNear(passage, candidate) -
-    doubt -
-    (isPlain ? 1 : 0) -
-    (candidate.shape === 'word' ? 1 : 0)
+  return points.reduce(
+    (sum, [holds, weight]) => sum + (holds ? weight : 0),
+    1.5 * warningsNear(passage, candidate) - commerce,
   )
 }
 
-/** The verdict on a value that this label names. */
 function underLabel(passage: Passage, label: Label, candidate: Candidate): Verdict {
-  if (isMeetingDetail(passage, label)) return undefined
-  if (label.sense === 'sign-in') return 'certain'
+  if (label.sense === 'sign-in') return candidate.shape !== 'word' || passage.isShort ? 'certain' : 'likely'
+  if (means(label.noun, 'number') && label.sense !== 'open') return 'ordinary'
   if (label.sense === 'ordinary')
-    return warningsNear(passage, candidate) >= 2 && !label.qualifiers.includes('promo') && !means(label.noun, 'number')
-      ? 'likely'
-      : undefined
-  if (label.sense === 'record' && means(label.noun, 'number')) return undefined
+    return !label.qualifiers.includes('promo') && warningsNear(passage, candidate) >= 2 ? 'likely' : 'ordinary'
   const evidence = evidenceFor(passage, label, candidate)
-  return evidence >= 2 ? 'certain' : evidence >= 0 ? 'likely' : undefined
+  return evidence >= 2 ? 'certain' : evidence >= 0 ? 'likely' : 'ordinary'
 }
 
-/** The nearest label in the sentence that leads up to the value. A sign-in label outranks an open one. */
-function labelBefore(passage: Passage, candidate: Candidate): Label | undefined {
-  const lead =
-    followsColon(passage, candidate) || standsAlone(passage, candidate) || means(wordBefore(passage, candidate), 'is')
-      ? passage.skipBack(candidate.start) - 1
-      : candidate.start
-  const labels = startingIn(passage.codeLabels, passage.sentenceAround({start: lead, end: lead}).start, candidate.start)
-  const nearest = labels.at(-1)
-  if (
-    nearest &&
-    !mayBeSecret(nearest) &&
-    adjoins(passage, nearest, candidate) &&
-    !labels.some((label) => label.sense === 'sign-in' && passage.says('enter', label.start - 30, label.start))
-  )
-    return nearest
-  const secret = labels.findLast((label) => label.sense === 'sign-in')
-  return secret && (nearest?.sense === 'open' || means(nearest?.noun, 'number') || nearest === secret)
-    ? secret
-    : nearest
-}
-
-function labelAfter(passage: Passage, candidate: Candidate): Label | undefined {
-  const end = Math.min(passage.sentenceAround(candidate).end, candidate.end + LABEL_REACH)
-  return startingIn(passage.codeLabels, candidate.end, end)[0]
-}
-
-/** Whether the layout presents the value as what the label promised. */
-function isPresented(passage: Passage, label: Label, candidate: Candidate): boolean {
-  const isAnnounced = followsColon(passage, candidate) || means(wordBefore(passage, candidate), 'is')
-  const isAdjoining = adjoins(passage, label, candidate)
-  if (candidate.shape === 'word') {
-    if (isKnownWord(passage, candidate) || candidate.size > 16) return false
-    if (/[A-Z]/.test(passage.shapes.charAt(candidate.start)))
-      return isAnnounced && endsLine(passage, candidate) && (isAdjoining || standsAlone(passage, candidate))
-    return (
-      passage.isEmphasised(candidate) ||
-      standsAlone(passage, candidate) ||
-      (isAnnounced && endsClause(passage, candidate))
-    )
-  }
-  if (isLetters(candidate) && isKnownWord(passage, candidate) && !(isAnnounced && endsLine(passage, candidate)))
-    return false
-  return isAdjoining || isAnnounced || standsAlone(passage, candidate) || standsOut(passage, candidate)
-}
-
-/** "Your code is 123456", "Code: 123456", "123456 is your code". */
-function judgeTied(passage: Passage, candidate: Candidate): Verdict | 'ordinary' {
+/** "Your code is 123456", "Code: 123456". */
+function judgeAfterLabel(passage: Passage, candidate: Candidate): Verdict {
   const label = labelBefore(passage, candidate)
-  if (label && isPresented(passage, label, candidate)) {
-    const isDirect = adjoins(passage, label, candidate)
-    const isBare = standsAlone(passage, candidate) || endsClause(passage, candidate) || label.sense === 'sign-in'
-    if (isQuantity(passage, candidate) && !(isDirect && label.sense === 'sign-in' && candidate.groups.length === 1))
-      return 'ordinary'
-    if (
-      !isDirect &&
-      isNamedOrdinary(passage, candidate) &&
-      !followsColon(passage, candidate) &&
-      !means(wordBefore(passage, candidate), 'is')
-    )
-      return 'ordinary'
-    if (!isDirect && isNumbering(passage, candidate)) return 'ordinary'
-    const verdict = underLabel(passage, label, candidate)
-    return verdict === 'certain' && !isBare
-      ? 'likely'
-      : (verdict ?? (isDirect || mayBeSecret(label) ? 'ordinary' : undefined))
-  }
-  const next =
-    means(wordAfter(passage, candidate), 'is', 'common') || standsOut(passage, candidate)
-      ? labelAfter(passage, candidate)
-      : undefined
-  if (!next || isQuantity(passage, candidate) || isNamedOrdinary(passage, candidate) || isNumbering(passage, candidate))
-    return undefined
-  const isSubject =
-    !isLetters(candidate) ||
-    (candidate.shape !== 'word' && !isKnownWord(passage, candidate) && means(wordAfter(passage, candidate), 'is'))
-  return isSubject ? underLabel(passage, next, candidate) : undefined
+  if (!label || !isPresented(passage, label, candidate)) return undefined
+  const isDirect = adjoins(passage, label, candidate)
+  const isPlainlySecret = isDirect && label.sense === 'sign-in' && candidate.groups.length === 1
+  if (isMeetingDetail(passage, label) || (isQuantity(passage, candidate) && !isPlainlySecret)) return 'ordinary'
+  if (isDirect) return underLabel(passage, label, candidate)
+  if (isNumbering(passage, candidate) || (isNamedOrdinary(passage, candidate) && !isAnnounced(passage, candidate)))
+    return 'ordinary'
+  const verdict = underLabel(passage, label, candidate)
+  return verdict === 'ordinary' && !mayBeSecret(label) && !isAnnounced(passage, candidate) ? undefined : verdict
 }
 
-/** The label that a value standing apart would belong to: the strongest one near it, or in the subject. */
-function labelAround(passage: Passage, candidate: Candidate): Label | undefined {
-  const labels = startingIn(passage.codeLabels, candidate.start - NEAR, candidate.end + NEAR / 2)
+/** Amounts, dates and phone numbers, and whatever the word before it calls an order, a ticket or the like. */
+function judgeOrdinary(passage: Passage, candidate: Candidate): Verdict {
+  if (isQuantity(passage, candidate) || isNumbering(passage, candidate)) return 'ordinary'
+  return isNamedOrdinary(passage, candidate) && !isHandedOver(passage, candidate) ? 'ordinary' : undefined
+}
+
+/** "Enter this on your phone:" and "use the number" end in an ordinary word without making the value ordinary. */
+function isHandedOver(passage: Passage, candidate: Candidate): boolean {
+  const word = wordBefore(passage, candidate)
+  if (means(word, 'promo') || !signInNear(passage, candidate, 200)) return false
+  const isAskedFor = (reach: number): boolean => passage.says('enter', candidate.start - reach, candidate.start)
+  if (standsAlone(passage, candidate)) return isAskedFor(120) || warningsNear(passage, candidate) > 0
+  const isQualified = word !== undefined && passage.labels[indexFrom(passage.labels, word.start)]?.noun === word
+  return means(word, 'number') && !isQualified && (isAskedFor(40) || warningsNear(passage, candidate) > 0)
+}
+
+/** "123456 is your code". */
+function judgeBeforeLabel(passage: Passage, candidate: Candidate): Verdict {
+  const label = leadsToLabel(passage, candidate) ? labelAfter(passage, candidate) : undefined
+  if (!label || isMeetingDetail(passage, label)) return undefined
+  const verdict = underLabel(passage, label, candidate)
+  return verdict === 'certain' && !isTypicalCode(passage, candidate) && !means(wordAfter(passage, candidate), 'is')
+    ? 'likely'
+    : verdict
+}
+
+/** Letters alone may be a heading, a brand or a name, so they need words that hand something over. */
+function mayBeLetterCode(passage: Passage, candidate: Candidate): boolean {
+  if (isKnownWord(passage, candidate)) return false
+  if (candidate.shape === 'word' && !/^[a-z]{5,12}$/.test(passage.shapes.slice(candidate.start, candidate.end)))
+    return false
   return (
-    labels.find((label) => label.sense === 'sign-in' && !isMeetingDetail(passage, label)) ??
-    labels.find((label) => label.sense === 'open' && !means(label.noun, 'number'))
+    candidate.groups.length > 1 ||
+    followsColon(passage, candidate) ||
+    warningsNear(passage, candidate) > 0 ||
+    passage.saysNear('enter', candidate, 250)
   )
 }
 
-function contextNamesCode(passage: Passage): boolean {
-  return passage.context.some((other) =>
-    startingIn(other.codeLabels, 0, NEAR).some((label) => label.sense === 'sign-in'),
-  )
-}
-
-function hasCodeShape({shape, size, groups}: Candidate): boolean {
-  const isEven = groups.slice(1).every((length) => length === groups.at(-1))
-  if (shape === 'digits')
-    return (
-      size <= 10 && isEven && (groups.length === 1 || (groups[0] ?? 0) <= (groups[1] ?? 0)) && groups.join() !== '3,4'
-    )
-  return shape === 'phrase' || (size >= 5 && size <= 32 && isEven && (groups.length === 1 || groups[0] === groups[1]))
-}
-
-/** A value on a line of its own, in bold, or after "enter". */
-function judgeApart(passage: Passage, candidate: Candidate): Verdict {
-  const isWord = candidate.shape === 'word'
-  if (
-    isLetters(candidate) &&
-    (isKnownWord(passage, candidate) ||
-      (isWord && !/^[a-z]{5,12}$/.test(passage.shapes.slice(candidate.start, candidate.end))))
-  )
-    return undefined
+/** A value on a line of its own, in bold, in quotes, or after "enter". */
+function judgeSetApart(passage: Passage, candidate: Candidate): Verdict {
+  const isAlone = standsAlone(passage, candidate)
+  const isAskedFor = candidate.shape !== 'word' && means(wordBefore(passage, candidate), 'enter')
+  if (!isAlone && !isAskedFor && !standsOut(passage, candidate)) return undefined
+  if (isLettersOnly(candidate) && !mayBeLetterCode(passage, candidate)) return undefined
   const label = labelAround(passage, candidate)
   const warnings = warningsNear(passage, candidate)
-  const isNamed = label?.sense === 'sign-in' || contextNamesCode(passage)
-  if (
-    isLetters(candidate) &&
-    candidate.groups.length === 1 &&
-    warnings === 0 &&
-    !passage.saysNear('enter', candidate, 250)
-  )
-    return isNamed && followsColon(passage, candidate) ? 'likely' : undefined
-  if (isNamed && (hasCodeShape(candidate) || standsAlone(passage, candidate)))
-    return standsAlone(passage, candidate) || candidate.shape === 'digits' ? 'certain' : 'likely'
-  if (!hasCodeShape(candidate) && !(label && candidate.size === 4)) return undefined
-  if (label) return underLabel(passage, label, candidate)
-  if (isWord || passage.saysNear('promo', candidate, 250)) return undefined
-  const signs = warnings + (signInNear(passage, candidate, 300) ? 1 : 0)
-  if (
-    candidate.shape === 'digits' &&
-    standsAlone(passage, candidate) &&
-    passage.isShort &&
+  const fits = hasCodeShape(candidate) || (isAlone && label !== undefined && candidate.shape !== 'digits')
+  const marks = warnings + Number(label?.sense === 'sign-in') + Number(isTypicalCode(passage, candidate))
+  if (!fits || (!passage.isShort && marks < 2)) return undefined
+  if (label) {
+    const verdict = underLabel(passage, label, candidate)
+    return verdict === 'certain' && !(isAlone && (warnings > 0 || isTypicalCode(passage, candidate)))
+      ? 'likely'
+      : verdict
+  }
+  const signs =
+    warnings + Number(signInNear(passage, candidate, 300)) + Number(isAskedFor) - commerceNear(passage, candidate) / 2
+  if (!isTypicalCode(passage, candidate))
+    return signs >= (candidate.shape === 'digits' && isAlone ? 1 : 2) ? 'likely' : undefined
+  if (signs >= 2) return isAlone ? 'certain' : 'likely'
+  const isShowpiece =
+    isAlone &&
+    (isParagraph(passage, candidate) || passage.isEmphasised(candidate)) &&
     !passage.saysNear('record', candidate)
-  )
-    return signs >= 2 ? 'certain' : signs > 0 || candidate.size >= 6 ? 'likely' : undefined
-  return signs >= (passage.saysNear('record', candidate, 250) || isLetters(candidate) ? 2 : 1) &&
-    (candidate.shape === 'digits' || standsAlone(passage, candidate) || signs >= 2)
+  return passage.isShort && signs >= (isShowpiece ? 0 : isAlone || candidate.shape === 'digits' ? 1 : 2)
     ? 'likely'
     : undefined
-}
-
-/** A value in running text, in a mail that speaks of a code and has presented none. */
-function judgeLoose(passage: Passage, candidate: Candidate): Verdict {
-  if (!hasCodeShape(candidate) || candidate.shape === 'word') return undefined
-  if (isLetters(candidate) && (candidate.groups.length === 1 || isKnownWord(passage, candidate))) return undefined
-  const label = labelBefore(passage, candidate) ?? labelAfter(passage, candidate)
-  const warnings = warningsNear(passage, candidate)
-  const isTypical =
-    candidate.shape === 'digits'
-      ? candidate.size >= 5
-      : candidate.size <= 12 && !/[a-z]{3}/.test(passage.shapes.slice(candidate.start, candidate.end))
-  if (label && !mayBeSecret(label)) return undefined
-  if (
-    label?.sense === 'sign-in' &&
-    (isTypical || warnings > 0 || (candidate.shape === 'digits' && passage.prose.length < 300))
-  )
-    return underLabel(passage, label, candidate) && (warnings > 0 ? 'certain' : 'likely')
-  if (
-    label &&
-    (isTypical || warnings > 0) &&
-    evidenceFor(passage, label, candidate) >= (candidate.shape === 'digits' && candidate.size === 6 ? 0 : 1.5)
-  )
-    return 'likely'
-  const isNamed = labelAround(passage, candidate)?.sense === 'sign-in' || contextNamesCode(passage)
-  const signs =
-    warnings +
-    (isNamed ? 1.5 : signInNear(passage, candidate, 150) ? 1 : 0) +
-    (followsColon(passage, candidate) && endsLine(passage, candidate) ? 0.5 : 0)
-  const needed =
-    (candidate.shape === 'digits' && candidate.size === 6 ? 1.5 : isTypical ? 2 : 2.5) +
-    (passage.saysNear('record', candidate, 150) ? 1 : 0)
-  return signs >= needed && (passage.isShort || (isNamed && warnings > 0)) ? 'likely' : undefined
 }
 
 /** With no words to go by, a short mail's code-shaped value is taken for a code. */
 function judgeByShape(passage: Passage, candidate: Candidate): Verdict {
   if (!hasCodeShape(candidate) || passage.saysNear('record', candidate)) return undefined
-  const isSetOff =
-    standsAlone(passage, candidate) ||
-    passage.isEmphasised(candidate) ||
-    (followsColon(passage, candidate) && endsClause(passage, candidate))
+  const isIntroduced = followsColon(passage, candidate) && endsClause(passage, candidate)
+  const isAlone = standsAlone(passage, candidate)
   if (candidate.shape === 'word')
-    return standsAlone(passage, candidate) &&
-      followsColon(passage, candidate) &&
-      !/[A-Z]/.test(passage.shapes.charAt(candidate.start))
-      ? 'likely'
-      : undefined
-  return isSetOff || (candidate.shape === 'digits' && candidate.size >= 6 && candidate.size <= 8) ? 'likely' : undefined
+    return isAlone && isIntroduced && !/[A-Z]/.test(passage.shapes.charAt(candidate.start)) ? 'likely' : undefined
+  if (!isIntroduced && isNameLike(passage.shapes.slice(candidate.start, candidate.end))) return undefined
+  const isNumber =
+    candidate.shape === 'digits' && candidate.size <= 8 && (candidate.size >= 5 || endsClause(passage, candidate))
+  return isAlone || isIntroduced || isNumber || passage.isEmphasised(candidate) ? 'likely' : undefined
 }
 
-function isSetApart(passage: Passage, candidate: Candidate): boolean {
+/** A value in running text. */
+function judgeLoose(passage: Passage, candidate: Candidate, isOnly: boolean): Verdict {
+  if (!hasCodeShape(candidate) || candidate.shape === 'word') return undefined
+  if (isLettersOnly(candidate) && isKnownWord(passage, candidate)) return undefined
+  const label = labelBefore(passage, candidate) ?? labelAfter(passage, candidate)
+  if (label && (!mayBeSecret(label) || isMeetingDetail(passage, label))) return undefined
+  const warnings = warningsNear(passage, candidate)
+  const around = label ?? labelAround(passage, candidate)
+  const isDigits = candidate.shape === 'digits'
+  const points: [boolean, number][] = [
+    [label !== undefined, label?.sense === 'sign-in' ? 2.5 : 1.5],
+    [label !== undefined && label.start > candidate.start, -1],
+    [passage.says('enter', candidate.start - 60, candidate.end + 60), isDigits ? 1 : 0.5],
+    [!label && around !== undefined, around?.sense === 'sign-in' ? 1 : 0.5],
+    [around?.sense !== 'sign-in' && signInNear(passage, candidate, 150), 1],
+    [isAnnounced(passage, candidate) && endsClause(passage, candidate), 0.5],
+    [!label && passage.saysNear('notice', candidate), -1],
+    [!label && followsAbbreviation(passage, candidate), -1],
+    [around !== undefined && passage.isShort && passage.isLine && passage.links.length === 0, 1],
+    [isDigits && candidate.size === 6, 1],
+    [isDigits && isOnly && passage.isShort, 0.5],
+    [isDigits && isPurposeSignIn(passage, candidate), 0.5],
+    [warnings === 0 && passage.saysNear('minutes', candidate, 100), 0.5],
+    [!isTypicalCode(passage, candidate), isDigits ? -0.5 : -1.5],
+    [!passage.isShort, -0.5],
+    [label?.sense !== 'sign-in', -commerceNear(passage, candidate) / 2],
+  ]
+  const evidence = points.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), warnings)
+  if (evidence < 2.5) return undefined
+  return label?.sense === 'sign-in' && isDigits && warnings > 0 ? 'certain' : 'likely'
+}
+
+function judgePlaced(passage: Passage, candidate: Candidate, isForeign: boolean): Verdict {
   return (
-    standsAlone(passage, candidate) ||
-    standsOut(passage, candidate) ||
-    (candidate.shape !== 'word' && means(wordBefore(passage, candidate), 'enter'))
+    judgeAfterLabel(passage, candidate) ??
+    judgeOrdinary(passage, candidate) ??
+    judgeBeforeLabel(passage, candidate) ??
+    judgeSetApart(passage, candidate) ??
+    (isForeign ? judgeByShape(passage, candidate) : undefined)
   )
 }
 
 export function findCodes(passage: Passage, candidates: Candidate[]): Finding[] {
-  const findings: Finding[] = []
-  const presented: Range[] = []
-  const note = ({start, end}: Range, verdict: Verdict): void => {
-    if (verdict) findings.push({start, end, reason: verdict === 'certain' ? 'sign-in code' : undefined})
-  }
-  const loose: Candidate[] = []
   const isForeign = isUnknownLanguage(passage)
-  for (const candidate of candidates) {
-    const tied = passage.codeLabels.length > 0 ? judgeTied(passage, candidate) : undefined
-    if (tied === 'ordinary') continue
-    const isFree =
-      !tied &&
-      !(candidate.shape === 'digits' && candidate.size > MAX_DIGITS) &&
-      !isQuantity(passage, candidate) &&
-      !isNumbering(passage, candidate)
-    const isNamed = isFree && isNamedOrdinary(passage, candidate)
-    const isAsked =
-      isNamed &&
-      standsAlone(passage, candidate) &&
-      warningsNear(passage, candidate) > 0 &&
-      signInNear(passage, candidate, 200) &&
-      !means(wordBefore(passage, candidate), 'record', 'promo')
-    if (!tied && (!isFree || (isNamed && !isAsked))) continue
-    const verdict =
-      tied ??
-      (isSetApart(passage, candidate) ? judgeApart(passage, candidate) : undefined) ??
-      (isForeign ? judgeByShape(passage, candidate) : undefined)
-    note(candidate, verdict)
-    if (verdict && candidate.shape === 'digits') presented.push(candidate)
-    if (!verdict) loose.push(candidate)
-  }
-  for (const candidate of loose) {
-    const isAnswered = anyStartsIn(presented, candidate.start - NEAR, candidate.end + NEAR)
-    if (!isAnswered || candidate.size === 6) note(candidate, judgeLoose(passage, candidate))
-  }
-  return findings
+  const placed = candidates.map((candidate) => ({...candidate, verdict: judgePlaced(passage, candidate, isForeign)}))
+  const numbers = placed.filter(({verdict, shape}) => shape === 'digits' && verdict !== 'ordinary')
+  const presented = numbers.filter(({verdict}) => verdict)
+  return placed.flatMap((candidate): Finding[] => {
+    const {start, end, size} = candidate
+    // Once the mail has presented its code, its other numbers are something else.
+    const isAnswered = size !== 6 && anyStartsIn(presented, start - NEAR, end + NEAR)
+    const verdict = candidate.verdict ?? (isAnswered ? undefined : judgeLoose(passage, candidate, numbers.length === 1))
+    return verdict && verdict !== 'ordinary'
+      ? [{start, end, reason: 'sign-in code', isCertain: verdict === 'certain'}]
+      : []
+  })
 }

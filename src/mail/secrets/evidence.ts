@@ -1,9 +1,12 @@
 // What the words around a place say about signing in.
+import {type Cue, means} from './cues.js'
 import {NEAR, type Passage} from './passage.js'
 import type {Range} from './ranges.js'
 import type {Concept} from './vocabulary/concepts.js'
 
 const PHRASE = 45
+const COMMERCE_REACH = 250
+const OPENING_WORDS = 120
 
 export function pairsNear(
   passage: Passage,
@@ -30,7 +33,7 @@ export function warningsNear(passage: Passage, place: Range): number {
 
 /** Whether a stretch of text speaks of signing in, verifying, or confirming an account. */
 export function speaksOfSignIn(passage: Passage, from?: number, to?: number): boolean {
-  return passage.says('auth', from, to) || passage.pairs('confirm', 'account', 22, from, to)
+  return passage.says('auth', from, to) || passage.pairs('confirm', 'account', 32, from, to)
 }
 
 export function signInNear(passage: Passage, {start, end}: Range, reach = NEAR): boolean {
@@ -39,6 +42,35 @@ export function signInNear(passage: Passage, {start, end}: Range, reach = NEAR):
 
 /** True when the vocabulary knows next to none of the words, so that only shape and layout can tell. */
 export function isUnknownLanguage(passage: Passage): boolean {
-  const letters = passage.isShort ? passage.values.replace(/[^\p{L}\p{M}]+/gu, '').length : 0
-  return letters >= 20 && passage.cues.length * 45 < letters && passage.cuesOf('common').length * 150 < letters
+  if (!passage.isShort || passage.context.length === 0) return false
+  const texts = [passage, ...passage.context.slice(0, 1)]
+  const total = (count: (text: Passage) => number): number => texts.reduce((sum, text) => sum + count(text), 0)
+
+  const letters = total((text) => text.letterCount)
+  return (
+    letters >= 20 &&
+    total((text) => knownLetters(text.cues)) * 5 < letters &&
+    total((text) => text.cuesOf('common').length) * 45 < letters
+  )
+}
+
+/** Whether the subject, or the sentence that leads up to a place, speaks of signing in. */
+export function isPurposeSignIn(passage: Passage, place: Range): boolean {
+  const lead = passage.skipBack(place.start) - 1
+  const [from, to] = [passage.sentenceAround({start: lead, end: lead}).start, passage.sentenceAround(place).end]
+  return speaksOfSignIn(passage, from, to) || passage.context.some((other) => other.isLine && speaksOfSignIn(other))
+}
+
+/** How strongly the words around a place speak of an offer (3) or an order (2). */
+export function commerceNear(passage: Passage, place: Range & {shape?: string}): number {
+  // A shop's footer says nothing of the number above it, but "at checkout" does follow a promo code.
+  const to = place.shape === 'digits' ? passage.sentenceAround(place).end : place.end + COMMERCE_REACH
+  const says = (concept: Concept): boolean =>
+    passage.says(concept, place.start - COMMERCE_REACH, to) ||
+    passage.context.some((other) => other.says(concept, 0, OPENING_WORDS))
+  return says('promo') ? 3 : says('record') ? 2 : 0
+}
+
+function knownLetters(cues: Cue[]): number {
+  return cues.reduce((sum, cue) => sum + (means(cue, 'is', 'unit') ? 0 : cue.end - cue.start), 0)
 }

@@ -3,6 +3,7 @@ import type {Range} from './ranges.js'
 
 /** A value to redact. */
 export interface Finding extends Range {
-  /** Set when the value is beyond doubt a sign-in secret, so that a mail which exists to carry it can be withheld. */
-  reason?: WithheldReason | undefined
+  /** Why its mail is withheld, if the mail was sent to carry it. Keys and card numbers never withhold a mail. */
+  reason?: WithheldReason
+  isCertain?: boolean
 }

@@ -1,10 +1,12 @@
 // API keys, private keys and other long tokens.
+import {privateKeyBlocks} from './armour.js'
+import {isNameLike} from './candidates.js'
 import {means} from './cues.js'
-import {signInNear, warningsNear} from './evidence.js'
+import {commerceNear, isUnknownLanguage, signInNear, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import type {Passage} from './passage.js'
-import {followsColon, isNamedOrdinary, standsAlone, standsOut, wordBefore} from './place.js'
-import {indexFrom, matchRanges, type Range, startingIn} from './ranges.js'
+import {followsColon, isAnnounced, isNamedOrdinary, standsAlone, standsOut, wordBefore} from './place.js'
+import {matchRanges, type Range, startingIn} from './ranges.js'
 
 /** Prefixes that issuers put on their keys so that scanners can find them. */
 const ISSUED_KEY = new RegExp(
@@ -21,34 +23,21 @@ const ISSUED_KEY = new RegExp(
   ].join('|')})`,
   'g',
 )
-const ARMOUR = /-{4,5} ?BEGIN ([A-Z\d ]{3,40}?) ?-{4,5}/g
-const ARMOUR_END = /-{4,5} ?END [A-Z\d ]{3,40}-{4,5}|-{4,5} ?BEGIN /g
 const LONG_RUN = /[A-Za-z\d][\w+/~.-]{11,}={0,2}/g
 const LABEL_REACH = 200
-
-/** PEM and PGP blocks. One that is cut off runs to the end of the text. */
-function armouredBlocks(text: string): (Range & {kind: string})[] {
-  return Array.from(text.matchAll(ARMOUR), ({0: opening, 1: kind = '', index: start}) => {
-    ARMOUR_END.lastIndex = start + opening.length
-    const closing = ARMOUR_END.exec(text)
-    const end = closing ? closing.index + (closing[0].includes('BEGIN') ? 0 : closing[0].length) : text.length
-    return {start, end, kind}
-  })
-}
 
 /** Not words joined by punctuation, a file name, a path or a version. */
 function isOpaque(text: string): boolean {
   const pieces = text.split(/[_./-]/)
-  if (pieces.length >= 4 && pieces.every((piece) => /^[A-Z\d]{4,6}$/.test(piece))) return true
+  const isGrouped = pieces.length >= 4 && pieces.every((piece) => /^[A-Z\d]{4,6}$/.test(piece))
+  return isGrouped || pieces.some((piece) => piece.length >= 8 && !isWords(piece))
+}
+
+function isWords(piece: string): boolean {
+  const capitals = piece.replace(/[^A-Z]/g, '').length
   return (
-    pieces.some(
-      (piece) => piece.length >= 8 && !/^(?:[A-Z]?[a-z]{2,14}){1,8}\d{0,4}$|^[A-Z]{2,14}$/.test(piece.slice(0, 120)),
-    ) ||
-    pieces.some(
-      (piece) =>
-        /^[a-z]{21,}$/.test(piece) &&
-        !/[aeiou].*[aeiou].*[aeiou].*[aeiou].*[aeiou].*[aeiou].*[aeiou]/.test(piece.slice(0, 24)),
-    )
+    /^[A-Z]{2,15}$/.test(piece) ||
+    (/^[a-z]{0,19}(?:[A-Z][a-z]{1,18}){0,8}\d{0,4}$/.test(piece) && capitals * 4 <= piece.length)
   )
 }
 
@@ -65,20 +54,34 @@ function looksRandom(text: string): boolean {
   )
 }
 
+/** A short mail about signing in has little other use for a long opaque value that it does not name as an id. */
+function isNamedByAccountMail(passage: Passage, run: Range): boolean {
+  if (!passage.isShort || run.end - run.start < 16 || commerceNear(passage, run) > 0) return false
+  if (isUnknownLanguage(passage)) return true
+  const isAboutSignIn = signInNear(passage, run, LABEL_REACH) || passage.saysNear('password', run, LABEL_REACH)
+  return (
+    isAboutSignIn &&
+    (standsAlone(passage, run) ||
+      (isAnnounced(passage, run) && (passage.saysNear('code', run) || warningsNear(passage, run) > 0)) ||
+      passage.saysNear('enter', run, 80))
+  )
+}
+
 function isLabelled(passage: Passage, run: Range): boolean {
-  const labels = startingIn(passage.labels, run.start - LABEL_REACH, run.start)
-  const label = labels.findLast(({noun, sense}) => means(noun, 'key') || sense === 'sign-in')
   const word = wordBefore(passage, run)
-  if (means(word, 'key') || /^key$/i.test(passage.shapes.slice(word?.start ?? 0, word?.end ?? 0))) return true
-  if (isNamedOrdinary(passage, run) && !(label && label.end >= (word?.end ?? 0))) return false
-  if (standsAlone(passage, run))
-    return (
-      label !== undefined ||
-      passage.saysNear('key', run) ||
-      (signInNear(passage, run, LABEL_REACH) && warningsNear(passage, run) > 0)
-    )
-  if (!label) return false
-  return followsColon(passage, run) || standsOut(passage, run) || passage.sentenceAround(label).end >= run.start
+  if (means(word, 'key', 'confirm', 'auth') || (word && means(word, 'is') && means(wordBefore(passage, word), 'key')))
+    return true
+  const label = startingIn(passage.labels, run.start - LABEL_REACH, run.start).findLast(
+    ({noun, sense}) => sense === 'sign-in' || (means(noun, 'key') && sense === 'open'),
+  )
+  if (isNamedOrdinary(passage, run) && !(label && word && label.end >= word.end)) return false
+  if (isNamedByAccountMail(passage, run)) return true
+  if (run.end - run.start < 16 && isNameLike(passage.values.slice(run.start, run.end))) return false
+  if (standsAlone(passage, run)) return label !== undefined || passage.saysNear('key', run, LABEL_REACH)
+  return (
+    label !== undefined &&
+    (isAnnounced(passage, run) || standsOut(passage, run) || passage.sentenceAround(label).end >= run.start)
+  )
 }
 
 function longRuns(passage: Passage): Range[] {
@@ -89,23 +92,12 @@ function longRuns(passage: Passage): Range[] {
 }
 
 export function findKeys(passage: Passage): Finding[] {
-  const blocks = armouredBlocks(passage.shapes)
-  const isArmoured = ({start}: Range): boolean => {
-    const block = blocks[indexFrom(blocks, start) - 1]
-    return (
-      block !== undefined &&
-      block.end > start &&
-      block.kind !== 'PGP SIGNED MESSAGE' &&
-      passage.shapes[block.end - 1] === '-'
-    )
-  }
   const tokens = longRuns(passage).filter((run) => {
     const text = passage.values.slice(run.start, run.end)
-    if (isArmoured(run) || !isOpaque(text)) return false
-    return isLabelled(passage, run) || (looksRandom(text) && !isNamedOrdinary(passage, run))
+    if (!isOpaque(text))
+      return /^[A-Za-z]{16,}$/.test(text) && followsColon(passage, run) && means(wordBefore(passage, run), 'key')
+    // Gibberish with no words around it is more often a broken encoding than a key.
+    return isLabelled(passage, run) || (passage.cues.length > 0 && looksRandom(text) && !isNamedOrdinary(passage, run))
   })
-  const privateKeys = blocks
-    .filter(({kind}) => /PRIVATE|SECRET|STATIC/.test(kind))
-    .map(({start, end}) => ({start, end}))
-  return [...privateKeys, ...matchRanges(passage.shapes, ISSUED_KEY), ...tokens]
+  return [...privateKeyBlocks(passage.shapes), ...matchRanges(passage.shapes, ISSUED_KEY), ...tokens]
 }

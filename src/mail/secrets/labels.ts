@@ -75,14 +75,18 @@ export function findLabels(text: string, cues: Cue[]): Label[] {
     const after = qualifiersAfter(text, cues, at)
     const neighbours = [...qualifiersBefore(text, cues, at), ...after]
     const sense = senseOf(noun, neighbours)
-    const qualifiers = neighbours.flatMap(({cue}) => cue.concepts)
+    const qualifiers = [...noun.concepts, ...neighbours.flatMap(({cue}) => cue.concepts)]
     return sense ? [{start: noun.start, end: after.at(-1)?.cue.end ?? noun.end, noun, sense, qualifiers}] : []
   })
 }
 
-/** Whether the label could name a short code. A lasting password and an API key have rules of their own. */
+/** Whether the label could name a short code. A lasting password has rules of its own. */
 export function namesCode({noun, sense, qualifiers}: Label): boolean {
-  if (means(noun, 'code', 'otp', 'pin')) return true
+  if (means(noun, 'code', 'otp', 'pin') || (means(noun, 'key') && !means(noun, 'number'))) return true
   if (means(noun, 'password')) return qualifiers.includes('temporary')
   return means(noun, 'number') && (sense !== 'open' || qualifiers.includes('confirm'))
+}
+
+export function mayBeSecret({sense}: Label): boolean {
+  return sense === 'sign-in' || sense === 'open'
 }

@@ -6,7 +6,7 @@ import type {Label} from './labels.js'
 import {NEAR, type Passage} from './passage.js'
 import {matchRanges, type Range, startingIn} from './ranges.js'
 
-const LIST_GAP = /^[^\p{L}\p{N}\ufffc]+(?:\d{1,2}[^\p{L}\p{N}\ufffc]+)?$/u
+const LIST_GAP = /^(?=.*[\s,;])[^\p{L}\p{N}\ufffc]+(?:\d{1,2}[^\p{L}\p{N}\ufffc]+)?$/u
 const SEED_WORDS = /(?<![\p{L}])(?:[a-z]{3,8}(?![\p{L}])[\s,>|]{0,8}(?:\d{1,2}[.)] ?)?){12,24}/gu
 const MIN_ITEMS = 3
 const MAX_COLUMN_NAME = 30
@@ -16,7 +16,7 @@ function evenRuns(passage: Passage, tokens: Token[]): Token[][] {
   const runs: Token[][] = []
   let run: Token[] = []
   for (const token of tokens) {
-    if (token.text.length < 4) continue
+    if (token.text.length < 4 || /^[A-Z][a-z]+$/.test(token.text)) continue
     const last = run.at(-1)
     const isNext =
       last?.text.length === token.text.length &&
@@ -46,12 +46,20 @@ function namesSecretList(passage: Passage, run: Token[]): Label | undefined {
 export function findCodeLists(passage: Passage, tokens: Token[]): Finding[] {
   if (passage.codeLabels.length === 0 && passage.context.every((other) => other.codeLabels.length === 0)) return []
   return evenRuns(passage, tokens).flatMap((run) => {
-    const areCodes = run.length >= 6 || run.some(({text}) => /[\d-]|^[A-Z]+$/.test(text))
+    const words = run.filter(({text}) => /^[a-z]+$/.test(text)).length
+    const areCodes = run.length >= 6 || words * 3 < run.length
     const areDates = run.every(({text}) => /^\d{4}-\d\d-\d\d$/.test(text))
     const label = areCodes && !areDates ? namesSecretList(passage, run) : undefined
-    const isBackup = label?.qualifiers.includes('backup')
+    const isBackup = label?.qualifiers.includes('backup') ?? false
     if (!label || (run.length < MIN_ITEMS && !isBackup)) return []
-    return run.map(({start, end}): Finding => ({start, end, reason: isBackup ? 'recovery codes' : undefined}))
+    return run.map(
+      ({start, end}): Finding => ({
+        start,
+        end,
+        reason: isBackup ? 'recovery codes' : 'sign-in code',
+        isCertain: isBackup,
+      }),
+    )
   })
 }
 
@@ -63,7 +71,7 @@ export function findSeedPhrases(passage: Passage): Finding[] {
         end: from + start + passage.shapes.slice(from + start, from + end).trimEnd().length,
       }))
       .filter(({start, end}) => startingIn(passage.cuesOf('common'), start, end).length <= 2)
-      .map((range): Finding => ({...range, reason: 'recovery codes'})),
+      .map((range): Finding => ({...range, reason: 'recovery codes', isCertain: true})),
   )
 }
 
@@ -89,7 +97,8 @@ function namesSecretColumn(passage: Passage, {start, end}: Range): boolean {
     return false
   return startingIn(passage.labels, start, end).some(
     (label) =>
-      (label.sense === 'sign-in' || (label.sense === 'open' && means(label.noun, 'password', 'pin', 'key'))) &&
+      (label.sense === 'sign-in' ||
+        (label.sense === 'open' && means(label.noun, 'password', 'pin', 'key') && !means(label.noun, 'number'))) &&
       /^\p{L}{0,6}[\s"]*$/u.test(passage.shapes.slice(label.end, end)),
   )
 }
@@ -100,7 +109,7 @@ export function findSecretColumns(passage: Passage): Finding[] {
   let table: {delimiter: string; width: number; columns: number[]} | undefined
   for (const {0: line, index: start} of passage.labels.length > 0 ? passage.shapes.matchAll(/[^\n]+/g) : []) {
     const row = table && line.includes(table.delimiter) ? cellsOf(passage.shapes, start, table.delimiter) : []
-    if (table && row.length >= table.width - 1 && row.length > 1) {
+    if (table && row.length === table.width) {
       for (const column of table.columns) findings.push(...valueIn(passage, row[column]))
       continue
     }
@@ -109,7 +118,10 @@ export function findSecretColumns(passage: Passage): Finding[] {
     const cells = delimiter ? cellsOf(passage.shapes, start, delimiter) : []
     const columns = cells.slice(0, 200).flatMap((cell, at) => (namesSecretColumn(passage, cell) ? [at] : []))
     const isPair = cells.length === 2 && columns[0] === 0 && delimiter === '|'
-    table = delimiter && columns.length > 0 && !isPair ? {delimiter, width: cells.length, columns} : undefined
+    table =
+      delimiter && columns.length > 0 && !isPair && cells.every((cell) => cell.end - cell.start <= MAX_COLUMN_NAME)
+        ? {delimiter, width: cells.length, columns}
+        : undefined
   }
   return findings
 }

@@ -1,21 +1,25 @@
+import {publicBlocks} from './armour.js'
 import {type Cue, findCues, means} from './cues.js'
 import {foldCase, foldShapes} from './fold.js'
 import {findLabels, type Label, namesCode} from './labels.js'
 import {type FoundLink, LINK_MARK, liftLinks} from './links/find.js'
-import {anyStartsIn, indexFrom, type Range, startingIn} from './ranges.js'
+import {anyStartsIn, indexFrom, matchRanges, merged, type Range, replaceRanges, startingIn} from './ranges.js'
 import type {Concept} from './vocabulary/concepts.js'
 
 /** How far a word's meaning carries, in characters. */
 export const NEAR = 600
 const SENTENCE_REACH = 200
-const SHORT_MAIL = 1500
+const SHORT_MAIL = 2000
 
 const ADDRESS = /(?<![\w.+=-])[\w.+=-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}/gi
-const ALPHANUMERIC_RUN = /[a-z\d]{5,}/g
+const ALPHANUMERIC_RUN = /[a-z\d][a-z\d!#$%&*+?@^~]{4,}/g
 const SENTENCE_END =
   /[.!?؟।։۔](?=\s)(?<!(?:^|[ .])(?:[Nn][or]|Rs|[Rr]ef|M[rs]|Dr|[A-Za-z])\.)|[。｡]|\n[> ]*(?:\n|[-*•] |(?=\p{Lu}))/gu
 
-const blank = (text: string): string => '_'.repeat(text.length)
+/** Letters among digits or symbols are part of a value and no word, unless a word is simply joined to a number. */
+function blankIfValue(run: string): string {
+  return /\d|[!#$%&*+?@^~][a-z]/.test(run) && !/^[a-z]{3,}[#*]{0,2}\d{4,}\W*$/.test(run) ? '_'.repeat(run.length) : run
+}
 
 /** One field or text part of a mail, prepared for the rules. Every string in it shares the same offsets. */
 export class Passage {
@@ -24,37 +28,62 @@ export class Passage {
   readonly links: FoundLink[]
   /** `prose` with ASCII digits and dashes. */
   readonly shapes: string
-  /** `shapes` with mail addresses blanked. */
+  /** `shapes` with mail addresses, signatures and certificates blanked. */
   readonly values: string
-  readonly cues: Cue[]
-  readonly labels: Label[]
-  readonly codeLabels: Label[]
+  cues: Cue[] = []
+  labels: Label[] = []
+  codeLabels: Label[] = []
+  /** The first code labels, which speak for the whole mail. */
+  openingLabels: Label[] = []
   /** The subject, for a body; the bodies, for a subject. */
   context: Passage[] = []
+  private readonly words: string
   private readonly byConcept = new Map<Concept, Cue[]>()
   private readonly emphasised: Set<string>
+  private letters: number | undefined
   private sentenceEnds: Range[] | undefined
 
   constructor(text: string, emphasised: string[] = []) {
-    ;({prose: this.prose, links: this.links} = liftLinks(text))
-    this.shapes = foldShapes(this.prose)
-    this.values = this.shapes.includes('@')
-      ? this.shapes.replace(ADDRESS, (address) => LINK_MARK.repeat(address.length))
-      : this.shapes
-    // Letters inside a value must not be read as words, or the verdict would depend on the value.
-    const words = foldCase(this.values).replace(ALPHANUMERIC_RUN, (run) =>
-      /\d/.test(run) && !/^[a-z]{3,}\d{4,}$/.test(run) ? blank(run) : run,
-    )
-    this.cues = findCues(words)
-    this.labels = findLabels(words, this.cues)
-    this.codeLabels = this.labels.filter(namesCode)
+    const {prose, links} = liftLinks(text)
+    this.prose = prose
+    this.links = links
+    this.shapes = foldShapes(prose)
+    this.values = withoutPublicValues(this.shapes)
+    this.words = foldCase(this.values).replace(ALPHANUMERIC_RUN, blankIfValue)
     this.emphasised = new Set(emphasised.map(squeezed))
-    for (const cue of this.cues)
+    this.index(findCues(this.words))
+  }
+
+  /** Stops reading words into these ranges, which are sorted and apart. */
+  unread(ranges: Range[]): void {
+    this.index(this.cues.filter(({start}) => (ranges[indexFrom(ranges, start + 1) - 1]?.end ?? 0) <= start))
+  }
+
+  private index(cues: Cue[]): void {
+    this.cues = cues
+    this.labels = findLabels(this.words, cues)
+    this.codeLabels = this.labels.filter(namesCode)
+    this.openingLabels = startingIn(this.codeLabels, 0, NEAR).slice(0, 6)
+    this.byConcept.clear()
+    for (const cue of cues) {
       for (const concept of cue.concepts) this.byConcept.get(concept)?.push(cue) ?? this.byConcept.set(concept, [cue])
+    }
   }
 
   get isShort(): boolean {
-    return this.prose.length <= SHORT_MAIL
+    return Math.max(this.prose.length, this.context[0]?.prose.length ?? 0) <= SHORT_MAIL
+  }
+
+  get isLine(): boolean {
+    return this.prose.length <= SENTENCE_REACH
+  }
+
+  /** Letters outside values, so that a code's own letters do not count. */
+  get letterCount(): number {
+    this.letters ??= this.values.replace(/[\w-]+|[^\p{L}\p{M}]/gu, (run) =>
+      /^[A-Z]?[a-z-]+$/.test(run) ? run : '',
+    ).length
+    return this.letters
   }
 
   cuesOf(concept: Concept): Cue[] {
@@ -124,4 +153,12 @@ export class Passage {
 
 function squeezed(text: string): string {
   return text.replace(/[^\p{L}\p{N}]/gu, '')
+}
+
+function withoutPublicValues(text: string): string {
+  const ranges = merged([...(text.includes('@') ? matchRanges(text, ADDRESS) : []), ...publicBlocks(text)])
+  return replaceRanges(
+    text,
+    ranges.map((range) => ({...range, text: LINK_MARK.repeat(range.end - range.start)})),
+  )
 }

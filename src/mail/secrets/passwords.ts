@@ -1,12 +1,23 @@
 // A password has no shape of its own, so it is whatever stands where its label points.
-import {isKnownWord} from './candidates.js'
+
+import {isKnownWord, isNameLike} from './candidates.js'
 import {means} from './cues.js'
+import {commerceNear, isUnknownLanguage, signInNear} from './evidence.js'
 import type {Finding} from './finding.js'
-import type {Label} from './labels.js'
-import {isMeetingDetail} from './meetings.js'
+import {type Label, mayBeSecret} from './labels.js'
+import {isMeetingDetail, isMeetingNear} from './meetings.js'
 import type {Passage} from './passage.js'
-import {endsClause, endsLine, followsColon, isNamedOrdinary, standsAlone, standsOut, wordBefore} from './place.js'
-import type {Range} from './ranges.js'
+import {
+  endsClause,
+  endsLine,
+  followsColon,
+  isNamedOrdinary,
+  standsAlone,
+  standsOut,
+  wordAfter,
+  wordBefore,
+} from './place.js'
+import {matchRanges, type Range} from './ranges.js'
 
 const REACH = 160
 // Letters of scripts that run their words together end a value.
@@ -16,6 +27,7 @@ const DIRECT = /^[\p{L}\p{M}]{0,8}(?: ?\([^()\n]{1,30}\))?[ *_"']*(?:[:=]|[|-] |
 const WORD = /^\P{L}{0,2}(?:\p{Lu}?[\p{Ll}\p{M}]+(?:['/-]\p{Lu}?[\p{Ll}\p{M}]+)*|\p{Lu}+)[.,;:!?)"'*»”]{0,3}$/u
 const NOT_A_VALUE =
   /^[^\p{L}\d]*$|^\[REDACTED\]|^[[(]?(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|\d{1,4}(?:[./:-]\d{1,4}){1,5}(?:T[\d:.+Z-]+)?)[.,;:)\]]?$/u
+const LAST_RUN = /(?<=^|[\s:])[!-9;-~]{6,40}$/gm
 const PASSPHRASE = /[\p{Ll}\d]{2,14}(?: [\p{Ll}\d]{2,14}){2,7}(?=\.?(?:\n|$))/uy
 
 function runsAfter(passage: Passage, label: Label): Range[] {
@@ -70,12 +82,17 @@ function judge(passage: Passage, label: Label, run: Range): 'certain' | 'likely'
     )
       return undefined
     if (isColon && (endsLine(passage, run) || endsClause(passage, word))) return 'certain'
-    const isPointedAt = isTemporary || gap.length <= 12
-    return isAnnounced && isPointedAt && (endsClause(passage, word) || standsOut(passage, word) || /^["'“«]/.test(text))
+    // "Your password is encrypted" and "passwords are dying" give no password away.
+    const isRemark = /(?:ed|ing|ly|able)\W*$/.test(text) || passage.shapes[label.noun.end - 1] === 's'
+    const isPointedAt = isTemporary || (gap.length <= 12 && !isRemark)
+    const isMarked = standsOut(passage, word) || standsAlone(passage, word) || /^["'«*]/.test(text)
+    return isAnnounced && (isMarked ? isPointedAt || !/\p{Lu}/u.test(text) : isPointedAt && endsClause(passage, word))
       ? 'likely'
       : undefined
   }
   if (isColon) return 'certain'
+  if (means(wordAfter(passage, run), 'unit', 'minutes', 'hours') && /^\d+$/.test(text)) return undefined
+  if (/\n\S+: *$/.test(gap) || text.endsWith(':')) return undefined
   if (isNamedOrdinary(passage, run) && !(isAnnounced && isTemporary)) return undefined
   const isOdd = looksMadeUp(text)
   if (isAnnounced && (isOdd || gap.length <= 20 || isTemporary || standsAlone(passage, run)))
@@ -86,7 +103,7 @@ function judge(passage: Passage, label: Label, run: Range): 'certain' | 'likely'
   const isClose = /^[\p{L}\p{M}]{0,4} ?$/u.test(gap) || / (?:to|as|auf|en|a|à|para|на|na) $/.test(gap)
   return inSentence &&
     (isOdd
-      ? isClose || isTemporary || /\p{L}[^\p{L}\d\s.,'/()_:-]/u.test(text)
+      ? isClose || isTemporary || (/\p{L}[^\p{L}\d\s.,'/()_:-]/u.test(text) && /\d/.test(text))
       : gap.length <= 2 && /^\d+\W?$/.test(text))
     ? 'likely'
     : undefined
@@ -96,7 +113,11 @@ function judge(passage: Passage, label: Label, run: Range): 'certain' | 'likely'
 function passphraseAt(passage: Passage, label: Label, {start}: Range): Range | undefined {
   if (!followsColon(passage, {start, end: start}) && !means(wordBefore(passage, {start, end: start}), 'is'))
     return undefined
-  if (passage.sentenceAround(label).end < passage.skipBack(start) - 1 || !passage.fits(PASSPHRASE, start))
+  if (
+    passage.shapes.slice(label.end, passage.skipBack(start)).includes('\n') ||
+    start - label.end > 40 ||
+    !passage.fits(PASSPHRASE, start)
+  )
     return undefined
   const end = PASSPHRASE.lastIndex
   const isProse = passage.says('common', start, end) || passage.says('state', start, start + 1)
@@ -112,16 +133,53 @@ function passwordsOf(passage: Passage, label: Label): Finding[] {
     const phrase = passphraseAt(passage, label, run)
     const verdict = phrase ? 'likely' : judge(passage, label, run)
     if (!verdict) continue
-    findings.push({...(phrase ?? run), reason: verdict === 'certain' ? 'password' : undefined})
+    findings.push({...(phrase ?? run), reason: 'password', isCertain: verdict === 'certain'})
     if (verdict === 'certain' || phrase) break
   }
   return findings
 }
 
-export function findPasswords(passage: Passage): Finding[] {
+function labelledPasswords(passage: Passage): Finding[] {
   const isPassword = (label: Label): boolean =>
-    means(label.noun, 'password') && !(means(label.noun, 'code') && label.sense !== 'open' && label.sense !== 'sign-in')
+    means(label.noun, 'password') && !(means(label.noun, 'code') && !mayBeSecret(label))
   return passage.labels
     .filter((label) => isPassword(label) && !isMeetingDetail(passage, label))
     .flatMap((label) => passwordsOf(passage, label))
+}
+
+/** A made-up value after a colon or on its own line, where the word for "password" may be one we do not know. */
+function unlabelledPasswords(passage: Passage): Finding[] {
+  if (!passage.isShort) return []
+  return matchRanges(passage.values, LAST_RUN).filter((run) => {
+    const text = passage.values.slice(run.start, run.end)
+    const isRandom =
+      /[a-z]/.test(text) &&
+      /[A-Z]|\d.*[a-z].*\d|[!#$%&*?^]\w/.test(text) &&
+      looksMadeUp(text) &&
+      !isNameLike(text) &&
+      !/\/|\.[a-z]{2,4}$|[a-z]_[a-z]{3}/.test(text)
+    if (!isRandom || !(followsColon(passage, run) || standsAlone(passage, run)) || isNamedOrdinary(passage, run))
+      return false
+    if (isUnknownLanguage(passage)) return true
+    const isAboutSignIn =
+      signInNear(passage, run, 300) ||
+      passage.saysNear('password', run, 300) ||
+      passage.says('account', run.start - 200, run.end)
+    const hasEveryKind = /\d/.test(text) && /[!#$%&*?^@]\w|[a-z]\d*[A-Z].*[a-z]/.test(text)
+    return (isAboutSignIn || hasEveryKind) && commerceNear(passage, run) === 0 && !isMeetingNear(passage, run)
+  })
+}
+
+/** A "code" with symbols in it is a password by another name, and would otherwise go only in part. */
+function codesWithSymbols(passage: Passage): Finding[] {
+  const hasSymbols = ({start, end}: Range): boolean =>
+    /[A-Za-z\d][!#$%&*+?@^~;]+[A-Za-z\d]/.test(passage.values.slice(start, end))
+  return passage.codeLabels
+    .filter((label) => mayBeSecret(label) && passage.isShort)
+    .flatMap((label) => passwordsOf(passage, label))
+    .filter(hasSymbols)
+}
+
+export function findPasswords(passage: Passage): Finding[] {
+  return [...labelledPasswords(passage), ...codesWithSymbols(passage), ...unlabelledPasswords(passage)]
 }

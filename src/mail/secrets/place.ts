@@ -5,13 +5,16 @@ import type {Passage} from './passage.js'
 import {indexFrom, type Range} from './ranges.js'
 
 const LINE_START = /(?<=(?:^|\n)[^\p{L}\p{N}\n\ufffc]{0,60})/uy
+const PARAGRAPH_START = /(?<=(?:^|\n[> ]{0,24}\n)[^\p{L}\p{N}\n]{0,60})/uy
 const LINE_END = /[^\p{L}\p{N}\n]{0,60}(?:\n|$)/uy
 const CLAUSE_END = /[*_"'`»”’」』】)\]]{0,3}(?:[.,;!。、]?(?:\n|$)|[.,;!] |[。、]| [(-]|[^\0-\u052f])/y
-const QUOTED = /(?<=["'`«“„‘「『【*[] ?)/y
+const QUOTED = /(?<=["'`«“„‘「『【*] ?)/y
 const QUOTE_END = / ?["'`»”“’」』】*\]]/y
 
 const AMOUNT_BEFORE = /(?<=[\p{Sc}№+] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -]|© ?|\([cC]\) ?)/uy
-const AMOUNT_AFTER = /[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(/uy
+const AMOUNT_AFTER = /::?[\da-f]{1,4}:|[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(\)/uy
+const DIGEST_NAME = /(?<=\b(?:sha-?\d{1,3}|md5)(?:sum)?[:= -]{1,3})/iy
+const ABBREVIATION = /(?<=[ ,(][A-Z]{2,4} )/y
 const HASH = /(?<=#)/y
 const DAY_BEFORE = /(?<=(?:^|[\s(])\d{1,2}(?:st|nd|rd|th|\.)?(?:, | (?:de |of )?[\p{L}\p{M}]{3,12}\.?,? (?:de )?))/uy
 const MEASURE =
@@ -62,6 +65,7 @@ export function isQuantity(passage: Passage, candidate: Candidate): boolean {
   if (passage.fits(AMOUNT_BEFORE, start) || passage.fits(AMOUNT_AFTER, end)) return true
   if (MEASURE.test(passage.shapes.slice(start, end))) return true
   if (shape !== 'digits') return false
+  if (candidate.size === 4 && means(wordAfter(passage, candidate), 'minutes', 'hours')) return true
   return (
     DATE_GROUPS.test(groups.join()) ||
     means(wordAfter(passage, candidate), 'unit') ||
@@ -76,7 +80,25 @@ export function isNumbering(passage: Passage, {start, size}: Candidate): boolean
 
 /** Whether the words just before the value name it as something ordinary: "Order no. 1234", "Tel: 1234". */
 export function isNamedOrdinary(passage: Passage, place: Range): boolean {
+  if (passage.fits(DIGEST_NAME, place.start)) return true
   let word = wordBefore(passage, place)
   if (word && means(word, 'is')) word = wordBefore(passage, word)
   return means(word, 'record', 'promo', 'other', 'meeting', 'number', 'card')
+}
+
+/** After a colon, or after a word for "is". */
+export function isAnnounced(passage: Passage, place: Range): boolean {
+  return followsColon(passage, place) || means(wordBefore(passage, place), 'is')
+}
+
+/** Set off from the text above it, unlike a line of a signature or an address. */
+export function isParagraph(passage: Passage, place: Range): boolean {
+  return (
+    followsColon(passage, place) || (passage.fits(PARAGRAPH_START, place.start) && !passage.fits(/\n\d{4}/y, place.end))
+  )
+}
+
+/** As in "TX 78701" or "HRB 204817". */
+export function followsAbbreviation(passage: Passage, {start}: Range): boolean {
+  return passage.fits(ABBREVIATION, start)
 }

@@ -36,3 +36,15 @@ export function merged(ranges: Range[]): Range[] {
 export function matchRanges(text: string, pattern: RegExp): Range[] {
   return Array.from(text.matchAll(pattern), (match) => ({start: match.index, end: match.index + match[0].length}))
 }
+
+/** Edits are sorted by start. One that starts inside an earlier one is dropped. */
+export function replaceRanges(source: string, edits: (Range & {text: string})[]): string {
+  let result = ''
+  let taken = 0
+  for (const {start, end, text} of edits) {
+    if (start < taken) continue
+    result += source.slice(taken, start) + text
+    taken = end
+  }
+  return result + source.slice(taken)
+}

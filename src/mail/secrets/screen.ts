@@ -3,6 +3,7 @@ import {findQuotes} from '../quotes.js'
 import type {WithheldReason} from '../types.js'
 import {speaksOfSignIn, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
+import {mayBeSecret} from './labels.js'
 import {isPurposeOfMail} from './links/screen.js'
 import type {Passage} from './passage.js'
 import type {Range} from './ranges.js'
@@ -14,11 +15,7 @@ const TERSE = 400
 const OWN_WORDS = 60
 
 function announcesSecret(subject: Passage): boolean {
-  return (
-    speaksOfSignIn(subject) ||
-    subject.says('password') ||
-    subject.labels.some(({sense}) => sense === 'sign-in' || sense === 'open')
-  )
+  return speaksOfSignIn(subject) || subject.says('password') || subject.labels.some(mayBeSecret)
 }
 
 /** Whether the place is in quoted text, under words of the sender's own. */
@@ -28,20 +25,40 @@ function isQuotedInPassing(body: Passage, {start}: Range): boolean {
 }
 
 function carriesValue(subject: Passage, body: Passage, finding: Finding): boolean {
-  return announcesSecret(subject)
-    ? body.prose.length < 4 * OPENING
-    : body.prose.length < TERSE || (body.isShort && warningsNear(body, finding) > 0)
+  if (!finding.reason || finding.start > OPENING) return false
+  if (!finding.isCertain)
+    return (
+      body.prose.length < TERSE &&
+      announcesSecret(subject) &&
+      !subject.says('notice') &&
+      !body.says('notice') &&
+      !isDiscussion(subject) &&
+      handsOver(subject, body)
+    )
+  if (announcesSecret(subject)) return body.prose.length < 4 * OPENING
+  return body.prose.length < TERSE || (body.isShort && warningsNear(body, finding) > 0)
+}
+
+/** A reply, or a notification about a numbered issue. */
+function isDiscussion(subject: Passage): boolean {
+  return /^(?:re|aw|sv):|#\d/i.test(subject.prose)
+}
+
+function handsOver(subject: Passage, body: Passage): boolean {
+  return (
+    [subject, body].some((passage) => passage.labels.some(mayBeSecret)) || warningsNear(body, {start: 0, end: 0}) > 0
+  )
 }
 
 function screenBody(subject: Passage, body: Passage, scrubber: Scrubber): WithheldReason | undefined {
-  const finding = scrubber.findingsIn(body).find(({reason, start}) => reason && start < OPENING)
-  if (finding && carriesValue(subject, body, finding) && !isQuotedInPassing(body, finding)) return finding.reason
+  const finding = scrubber.findingsIn(body).find((found) => carriesValue(subject, body, found))
+  if (finding && !isQuotedInPassing(body, finding)) return finding.reason
   const link = body.links.find((found) => found.start < OPENING && isPurposeOfMail(body, found))
   return link && body.prose.length < 3 * OPENING && !isQuotedInPassing(body, link) ? 'sign-in link' : undefined
 }
 
 export function screen(subject: Passage, bodies: Passage[], scrubber: Scrubber): WithheldReason | undefined {
-  const inSubject = scrubber.findingsIn(subject).find(({reason}) => reason)?.reason
+  const inSubject = scrubber.findingsIn(subject).find(({isCertain}) => isCertain)?.reason
   if (inSubject) return inSubject
   const isAboutRecord = (subject.says('record') || subject.says('promo')) && !announcesSecret(subject)
   if (isAboutRecord) return undefined

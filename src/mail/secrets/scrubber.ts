@@ -13,7 +13,7 @@ import {findCodeLists, findSecretColumns, findSeedPhrases} from './lists.js'
 import type {Passage} from './passage.js'
 import {findPasswords} from './passwords.js'
 import {compilePattern, type Pattern} from './patterns.js'
-import {merged, type Range} from './ranges.js'
+import {anyStartsIn, merged, type Range, replaceRanges} from './ranges.js'
 
 export const REDACTED = '[REDACTED]'
 
@@ -38,7 +38,7 @@ export function compileRules(settings: ScrubSettings): Rules {
   }
 }
 
-function findSecrets(passage: Passage): Finding[] {
+function applyRules(passage: Passage): Finding[] {
   const tokens = tokensOf(passage)
   return [
     findCodeLists(passage, tokens),
@@ -49,6 +49,15 @@ function findSecrets(passage: Passage): Finding[] {
     findKeys(passage),
     findCards(passage),
   ].flat()
+}
+
+/** A secret that happens to spell a word must not sway what else is redacted, so the rules run again without it. */
+function findSecrets(passage: Passage): Finding[] {
+  const findings = applyRules(passage)
+  const spelling = findings.filter(({start, end}) => anyStartsIn(passage.cues, start, end))
+  if (spelling.length === 0) return findings
+  passage.unread(merged(spelling))
+  return [...applyRules(passage), ...spelling]
 }
 
 /** Scrubs the passages of one mail together: a value found secret in any of them goes from all. */
@@ -71,16 +80,9 @@ export class Scrubber {
     const secrets = merged([...this.findingsIn(passage), ...this.known.find(passage.shapes)])
     const links = passage.links.map((link) => ({start: link.start, end: link.end, text: this.shownAs(passage, link)}))
     const edits = [...secrets.map((range) => ({...range, text: REDACTED})), ...links].sort((a, b) => a.start - b.start)
-    let text = ''
-    let taken = 0
-    for (const edit of edits) {
-      if (edit.start < taken) continue
-      text += passage.prose.slice(taken, edit.start) + edit.text
-      taken = edit.end
-    }
     const hadSecret = secrets.length > 0 || links.some((link) => link.text === REDACTED)
     return {
-      text: text + passage.prose.slice(taken),
+      text: replaceRanges(passage.prose, edits),
       hadSecret,
       isAltered: hadSecret || links.some((link, at) => link.text !== passage.links[at]?.written),
     }

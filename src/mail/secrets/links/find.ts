@@ -26,6 +26,12 @@ const CLOSERS = new Map([
   ['}', '{'],
 ])
 const WRAP_WIDTH = 50
+const MAX_WRAP_WIDTH = 132
+// Another link, an address, a rule, a list number, a label or a setting.
+const STARTS_ANEW = /^(?:[a-z]+:\/\/|www\.|[-=*_.~#]+$|\d{1,2}\.$|[\w.+-]+@[\w.-]+$|[A-Z]{2,12}(?:_[A-Z]{2,12})*=.)|:$/
+const WORD_OR_FIGURE =
+  /^(?:[A-Z][a-z]{2,}|[a-z]+[,!]|[A-Z][a-z]+[,.!]|-+[A-Za-z]+|[$+#]?\d+(?:[-/.,:]\d+)+|[$+#]\d+)[,.!]?$/
+const OPAQUE = /[=&%]\w|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]|[a-z][A-Z]+[a-z]*[A-Z\d]/
 const RESERVED_SUFFIX = /\.(?:example|test|invalid|local|internal|lan|corp)$|^localhost$/i
 
 function isHost(name: string): boolean {
@@ -54,13 +60,18 @@ function trimEnd(text: string, start: number, end: number): number {
 
 /** Whether the run at the start of the next line is more of the link, which a mail program wrapped. */
 function isContinuation(text: string, lineEnd: number, run: string, runEnd: number, width: number): boolean {
-  if (/^(?:[a-z]+:\/\/|www\.|[-=*_.~#]+$|\d{1,2}\.$)|^[\w.+-]+@[\w.-]+$|:$/i.test(run)) return false
-  const fillsLine = /^[>)\]]?\.?(?:\n|$)/.test(text.slice(runEnd, runEnd + 3))
-  const isWord = /^(?:[A-Z][a-z]{2,}|[a-z]+[,!]|[A-Z][a-z]+[,.!]|-+[A-Za-z]+)[,.!]?$/.test(run)
-  const isOpaque = /[=&%]\w|\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]|[a-z][A-Z]+[a-z]*[A-Z\d]/.test(run.slice(0, 200))
-  if (/[=?&]/.test(text.charAt(lineEnd - 1))) return isOpaque || (fillsLine && !isWord)
+  if (STARTS_ANEW.test(run)) return false
   if (text[runEnd] === '>') return true
-  return width >= WRAP_WIDTH ? isOpaque || (fillsLine && !isWord) : isOpaque && run.length >= 8
+  const isOpaque = OPAQUE.test(run.slice(0, 200))
+  const isRemainder = /^[)\]]?\.?(?:\n|$)/.test(text.slice(runEnd, runEnd + 3)) && !WORD_OR_FIGURE.test(run)
+  if (/[=?&]/.test(text.charAt(lineEnd - 1))) return isOpaque || isRemainder
+  if (width < WRAP_WIDTH)
+    return (
+      isOpaque &&
+      run.length >= 8 &&
+      /[/_-]$|[=/][\w%-]*\d[\w%-]*$/.test(text.slice(lineEnd - Math.min(width, 24), lineEnd))
+    )
+  return isOpaque || (isRemainder && width <= MAX_WRAP_WIDTH)
 }
 
 function linkEnd(text: string, start: number, from: number): number {

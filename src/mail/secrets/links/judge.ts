@@ -131,7 +131,10 @@ function hasPlainPath({host, path}: LinkParts): boolean {
     ? -1
     : segments.findIndex((segment) => SIGN_IN_ROUTE.test(segment) || TOKEN_ROUTE.test(segment))
   const isGuarded = (at: number): boolean =>
-    SHORTENER.test(host) || (route >= 0 && at > route && (segments[route]?.length ?? 0) <= 28)
+    SHORTENER.test(host) ||
+    (route >= 0 &&
+      (at > route || (SIGN_IN_ROUTE.test(segments[route] ?? '') && /\d{4}/.test(segments[at] ?? ''))) &&
+      (segments[route]?.length ?? 0) <= 28)
   return segments.every((segment, at) => (isGuarded(at) ? isRouteName(segment) : isPlain(segment)))
 }
 

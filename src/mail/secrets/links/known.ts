@@ -5,7 +5,7 @@ const anyOf = (list: string): string => list.trim().split(/\s+/).join('|')
 export const SIGN_IN_ROUTE = new RegExp(
   `(?<![a-z])(?:${anyOf(`verif[a-z]* confirm[a-z]* activat[a-z]* reset[a-z]* recover[a-z]* invit[a-z]* magic[a-z]* log-?in sign[-_]?(?:in|up)
     o?auth authenticate authori[sz]e sso otp [a-z]*password[a-z]* passwd unlock validat[a-z]* oobcode
-    bestaetig[a-z]* aktiv[a-z]* anmeld[a-z]* passwort connexion reinitialis[a-z]* restablecer recuper[a-z]* activar ativar redefinir senha conferma`)})(?![a-z])`,
+    bestaetig[a-z]* aktiv[a-z]* anmeld[a-z]* passwort connexion reinitialis[a-z]* restablecer recuper[a-z]* activ[aei]r ativar redefinir senha conferma`)})(?![a-z])`,
   'i',
 )
 
@@ -27,7 +27,7 @@ export const SHORTENER = new RegExp(
 
 /** Sites and sections that publish pages, where "login" or "reset" is a topic and not a route. */
 export const PUBLISHED = new RegExp(
-  `^(?:docs?|help|support|developers?|learn|blog|wiki|news|kb)\\.|^(?:[a-z]+\\.)?(?:${anyOf('wikipedia.org stackoverflow.com reddit.com npmjs.com pypi.org arxiv.org')})/|/(?:${anyOf('docs? help blog wiki news articles? guides? kb faq hc posts? issues pull blob tree commits? releases merge_requests discussions')})/(?!(?:verify|confirm|reset|invite|login)/[^/]+$)`,
+  `^(?:docs?|help|support|developers?|learn|blog|wiki|news|kb)\\.|^(?:[a-z]+\\.)?(?:${anyOf('wikipedia.org stackoverflow.com reddit.com npmjs.com pypi.org arxiv.org')})/|/(?:${anyOf('docs? help blog wiki news articles? guides? kb faq hc posts? issues pull blob tree commits? releases merge_requests discussions pipelines builds -')})/(?!(?:verify|confirm|reset|invite|login)/[^/]+$)`,
   'i',
 )
 

@@ -4,6 +4,7 @@ import type {FoundLink} from './find.js'
 
 const LEAD = 250
 const TRAIL = 60
+const TERSE = 400
 
 function asksToSignIn(passage: Passage, from?: number, to?: number): boolean {
   return speaksOfSignIn(passage, from, to) || passage.says('password', from, to)
@@ -22,15 +23,16 @@ function isWarned(passage: Passage, link: FoundLink): boolean {
 export function isOfferedForSignIn(passage: Passage, link: FoundLink): boolean {
   if (link.kind === 'page' || link.kind === 'meeting') return false
   const [from, to] = [link.start - LEAD, link.end + TRAIL]
-  const isSubject = passage.context.some(
-    (other) => other.prose.length < 200 && (asksToSignIn(other) || other.says('invite')),
-  )
+  const isSubject = passage.context.some((other) => other.isLine && (asksToSignIn(other) || other.says('invite')))
   const isAsked = asksToSignIn(passage, from, to) || passage.pairs('invite', 'account', 120, from, to)
   if (link.kind === 'sign-in')
     return (
       isAsked || isSubject || isWarned(passage, link) || passage.says('invite', from, to) || isUnknownLanguage(passage)
     )
-  if (link.kind === 'plain') return passage.isShort && isAsked && (isSubject || isWarned(passage, link))
+  if (link.kind === 'plain')
+    return passage.isShort && (isSubject || (isAsked && (isWarned(passage, link) || /\d{4}/.test(link.url))))
+  if (passage.context.some((other) => asksToSignIn(other)) && passage.prose.length < TERSE && passage.links.length <= 2)
+    return true
   return isWarned(passage, link) && (isAsked || (isSubject && passage.isShort)) && (isSubject || passage.isShort)
 }
 
@@ -40,7 +42,11 @@ export function isPurposeOfMail(passage: Passage, link: FoundLink): boolean {
   const expires = pairsNear(passage, link, 'minutes', 'expiry') || pairsNear(passage, link, 'hours', 'expiry')
   if (passage.contextSays('notice') && !expires) return false
   if (link.kind === 'sign-in')
-    return isWarned(passage, link) || passage.prose.length < 800 || passage.context.some((other) => asksToSignIn(other))
+    return (
+      isWarned(passage, link) ||
+      passage.prose.length < 800 ||
+      passage.context.some((other) => asksToSignIn(other) || other.says('invite'))
+    )
   return (
     !passage.saysNear('promo', link, 300) &&
     passage.context.some((other) => asksToSignIn(other) || other.says('invite')) &&

@@ -8,7 +8,7 @@ export const SLAVIC: Record<string, Language> = {
     otp: 'смс-код, sms-код, значный код, значний код',
     pin: 'пин, пін, пин-код*, пін-код*',
     password: 'парол*, лозинк*, құпия сөз*, құпиясөз*, сырсөз*, нууц үг*, гузарвожа*',
-    key: 'токен*, api-ключ*, ключ api, секретный ключ, секретний ключ',
+    key: 'токен*, api-ключ*, ключ api, секретный ключ, секретний ключ, ключ',
     number: 'номер*, нумар*, број, ключ*, нөмір*, дугаар*',
     card: 'карта, карты, карту, картк*',
     auth: `провероч*, проверк*, перевір*, верифи*, верифі*, аутентиф*, автентиф*, авториз*, вход*, войти,
@@ -72,6 +72,7 @@ export const SLAVIC: Record<string, Language> = {
     notice: 'zmienion*',
     is: 'to, jest',
     common: 'twój, twoje, się, aby, nie',
+    key: 'klucz',
   },
   'cs sk': {
     code: 'kód*',
@@ -112,6 +113,7 @@ export const SLAVIC: Record<string, Language> = {
     record: 'narudžb*, porudžbin*, naročil*, pošiljk*, dostav*',
     promo: 'popust*',
     common: 'vaš, vaša, za, ste',
+    other: 'artikl*, poštansk*, telefon*',
   },
   'lt lv': {
     code: 'kodas, kodą, kodai, kods, kodi',

@@ -1,0 +1,32 @@
+import type {Range} from './ranges.js'
+
+const OPENING = /-{4,5} ?BEGIN ([A-Z\d ]{3,40}?) ?-{4,5}/g
+const CLOSING = /-{4,5} ?END [A-Z\d ]{3,40}-{4,5}|-{4,5} ?BEGIN /g
+
+interface Block extends Range {
+  kind: string
+  isClosed: boolean
+}
+
+/** PEM and PGP blocks (RFC 7468, RFC 9580). One that is cut off runs to the next, or to the end of the text. */
+function armouredBlocks(text: string): Block[] {
+  return Array.from(text.matchAll(OPENING), ({0: opening, 1: kind = '', index: start}) => {
+    CLOSING.lastIndex = start + opening.length
+    const closing = CLOSING.exec(text)
+    const isClosed = closing?.[0].includes('END') ?? false
+    return {start, end: closing ? closing.index + (isClosed ? closing[0].length : 0) : text.length, kind, isClosed}
+  })
+}
+
+export function privateKeyBlocks(text: string): Range[] {
+  return armouredBlocks(text)
+    .filter(({kind}) => /PRIVATE|SECRET/.test(kind))
+    .map(({start, end}) => ({start, end}))
+}
+
+/** Signatures, certificates and public keys, which look random and are no secret. */
+export function publicBlocks(text: string): Range[] {
+  return armouredBlocks(text).filter(
+    ({kind, isClosed}) => isClosed && /SIGNATURE|CERTIFICATE|PUBLIC KEY|PGP MESSAGE/.test(kind),
+  )
+}
