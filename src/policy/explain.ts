@@ -10,8 +10,17 @@ export interface PolicyChange {
   other: string[]
 }
 
+export type Reader = 'owner' | 'agent'
+
 type Change = [effect: Effect, line: string]
 
+/** The other lists say whom the owner deals with and what they hide, so the agent is told only their length. */
+const openLists = [
+  'search.allowed_operators',
+  'gmail.watch_labels',
+  'triage.extra_importances',
+  'triage.extra_categories',
+]
 /** Stands for an account that the policy does not name. */
 const anyAccount = ''
 const opposite: Record<Effect, Effect> = {gain: 'loss', loss: 'gain', other: 'other'}
@@ -21,11 +30,13 @@ const tierHeadings: Record<Tier, string> = {
   denied: 'The agent may not',
 }
 
-export function explainPolicy(policy: Policy): string[] {
+export function explainPolicy(policy: Policy, reader: Reader = 'owner'): string[] {
   return [
     ...tierOrder.flatMap((tier) => tierLines(policy, tier)),
     ...Object.keys(policy.accounts).flatMap((email) => accountLines(policy, email)),
-    ...Object.values(wordSettings(policy)).flatMap(settingLines),
+    ...Object.entries(wordSettings(policy)).flatMap(([key, wording]) =>
+      settingLines(wording, reader === 'owner' || openLists.includes(key)),
+    ),
   ]
 }
 
@@ -42,6 +53,10 @@ export function explainChange(before: Policy, after: Policy): PolicyChange {
   return {gains: linesOf('gain'), losses: linesOf('loss'), other: linesOf('other')}
 }
 
+export function isUnchanged({gains, losses, other}: PolicyChange): boolean {
+  return gains.length + losses.length + other.length === 0
+}
+
 function tierLines(policy: Policy, tier: Tier): string[] {
   const rows = Object.entries(operations).filter(([name]) => tierFor(policy, anyAccount, name) === tier)
   return rows.length === 0 ? [] : [`${tierHeadings[tier]}: ${rows.map(([, row]) => row.describes).join('; ')}.`]
@@ -56,9 +71,13 @@ function accountLines(policy: Policy, email: string): string[] {
   return [...tiers, `${aliasSentence(aliases)}.`, ...watched].map((line) => `${email}: ${line}`)
 }
 
-function settingLines(wording: Wording): string[] {
+function settingLines(wording: Wording, showItems: boolean): string[] {
   if ('says' in wording) return [`${wording.says}.`]
-  return wording.items.length === 0 ? [] : [`${wording.has}: ${wording.items.join(', ')}.`]
+  const {items, has} = wording
+  if (items.length === 0) return []
+  return [
+    `${has}: ${showItems ? items.join(', ') : `${items.length} listed, which \`policy review\` shows the owner`}.`,
+  ]
 }
 
 function accountChanges(before: Policy, after: Policy, email: string): Change[] {

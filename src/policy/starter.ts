@@ -1,8 +1,17 @@
+import {pathToFileURL} from 'node:url'
+import {packagePath} from '../common/package.js'
+
+/** Where an editor finds the schema with which it completes and checks a policy file. */
+export function schemaUrl(): string {
+  return pathToFileURL(packagePath('policy.schema.json')).href
+}
+
 /** The file that setup writes. It compiles to the defaults, with an entry for the first account. */
 export function starterPolicy(email: string): string {
   return `// What your agent may do. A setting that is left out keeps its default.
 // Nothing here takes effect until you sign it with \`postmaster codegen\`.
 {
+  "$schema": ${JSON.stringify(schemaUrl())},
   "version": 1,
   "accounts": {
     // An account can have its own "tiers", and a "send_as" list of the aliases that the agent may write from.

@@ -5,11 +5,12 @@ import {Refusal} from '../common/refusal.js'
 import {isPublicMailDomain, isPublicSuffix} from './mail-providers.js'
 
 const maxEntries = 2000
+const hoursIn: Record<string, number> = {h: 1, d: 24, w: 168}
 const domainShape = /^(?=.{1,253}$)(?:[a-z0-9-]{1,63}\.)*[a-z][a-z0-9-]{1,62}$/
 /** No quotes, `%` or `!`: a server can take those as a route to another domain. */
 const localShape = /^[a-z0-9#$&'+/=^_`{}~.-]{1,64}$/
 
-const entrySchema = z.strictObject({
+export const entrySchema = z.strictObject({
   /** An address, or a domain without its subdomains, in lower case. */
   recipient: z.string().max(320),
   /** Milliseconds since the epoch, or null for never. */
@@ -66,7 +67,7 @@ export function checkRecipient(typed: string): string {
   )
 }
 
-function parseRecipient(typed: string): string {
+export function parseRecipient(typed: string): string {
   const bare = (/^[^<>@]*<([^<>]*)>\s*$/.exec(typed)?.[1] ?? typed).trim().replace(/^\*?@/, '')
   const at = bare.lastIndexOf('@')
   const host = bare.slice(at + 1)
@@ -78,6 +79,21 @@ function parseRecipient(typed: string): string {
     'BAD_ADDRESS',
     `"${typed.slice(0, 320)}" is not an address or a domain`,
     'Write it like ann@example.com or example.com. Wildcards are not supported: add each subdomain by name.',
+  )
+}
+
+/** A length of time such as `30d`, or the last day on which the entry counts, in this computer's time zone. */
+export function parseExpiry(typed: string, now: number): number {
+  const [, count, unit = ''] = /^(\d{1,4}) ?([hdw])$/.exec(typed.trim().toLowerCase()) ?? []
+  const lastDay = z.iso.date().safeParse(typed.trim()).data
+  const expiresAt = lastDay
+    ? Date.parse(`${lastDay}T23:59:59.999`)
+    : now + Number(count) * Number(hoursIn[unit]) * 3_600_000
+  if (expiresAt > now) return expiresAt
+  throw new Refusal(
+    'BAD_REQUEST',
+    `"${typed}" is not a time in the future`,
+    'Give 12h, 30d, 2w, or a day as YYYY-MM-DD.',
   )
 }
 

@@ -55,12 +55,6 @@ it.each<[string, MailField[], boolean]>([
   expect(plan(query).judge(fields, altered)).toBe(expected)
 })
 
-it('does not let a code be guessed inside an attachment', () => {
-  const withFile = {...fields, filenames: 'bill_2026.pdf'}
-  const judged = ['123456', '-123456', '2026', 'electricity'].map((query) => plan(query).judge(withFile, []))
-  expect(judged).toEqual([false, false, true, true])
-})
-
 it('gets through a text that nearly matches everywhere', () => {
   const {judge} = plan(`"${'a '.repeat(400)}b" OR ${'a'.repeat(1000)}b`)
   expect(judge({...fields, body: 'a '.repeat(250_000) + 'a'.repeat(500_000)}, ['body'])).toBe(false)

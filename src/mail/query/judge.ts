@@ -50,7 +50,7 @@ function without(node: QueryNode, failing: Set<Leaf>): QueryNode | boolean {
 
 /** Labels, dates and sizes need no probe: they say nothing about the text. */
 function probeFor(leaf: Leaf): Probe | undefined {
-  if (leaf.operator === null) return freeTextProbe(leaf)
+  if (leaf.operator === null) return textProbe(allFields, matcher(leaf))
   const operator = findOperator(leaf.operator)
   const value = leaf.kind === 'term' ? leaf.value.toLowerCase() : ''
   if (operator?.field === 'people' && value === 'me') return undefined
@@ -58,15 +58,6 @@ function probeFor(leaf: Leaf): Probe | undefined {
   if (operator?.takes === 'header') return headerProbe
   const hosts = operator?.takes === 'feature' ? linkFeatures.get(value) : undefined
   return hosts && textProbe(['body'], (text) => hosts.some((host) => text.includes(host)))
-}
-
-/** Gmail also reads inside attachments, whose secrets are not known yet. A term with a digit could be such a code. */
-function freeTextProbe(leaf: Leaf): Probe {
-  const hasDigit = /\p{N}/u.test(leaf.kind === 'term' ? leaf.value : leaf.left + leaf.right)
-  return {
-    ...textProbe(allFields, matcher(leaf)),
-    reachesHidden: (fields, altered) => altered.length > 0 || (hasDigit && fields.filenames !== ''),
-  }
 }
 
 function textProbe(lookIn: MailField[], isIn: (text: string) => boolean): Probe {
