@@ -114,9 +114,7 @@ function scrubMail(mail: MailPassages, scrubber: Scrubber, envelope: Envelope): 
 /** The sender writes the type too, so it must look like one and hold no secret. */
 function mimeTypeOf(part: MailPart, scrubber: Scrubber): string {
   const type = typeOf(part)
-  return /^[a-z]{1,20}\/[\w.+-]{1,100}$/.test(type) && !scrubber.scrub(new Passage(type)).isAltered
-    ? type
-    : 'application/octet-stream'
+  return /^[a-z]{1,20}\/[\w.+-]{1,100}$/.test(type) && !scrubber.holdsSecret(type) ? type : 'application/octet-stream'
 }
 
 function checkText(rules: Rules, text: string, context: string, screens: boolean): CheckedDocument {

@@ -10,6 +10,7 @@ interface Block extends Range {
 
 /** PEM and PGP blocks (RFC 7468, RFC 9580). One that is cut off runs to the next, or to the end of the text. */
 function armouredBlocks(text: string): Block[] {
+  if (!text.includes('BEGIN ')) return []
   return Array.from(text.matchAll(OPENING), ({0: opening, 1: kind = '', index: start}) => {
     CLOSING.lastIndex = start + opening.length
     const closing = CLOSING.exec(text)

@@ -21,6 +21,7 @@ const TOKEN = /[A-Za-z\d][\w-]*/g
 const CASED_LETTER = /[\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f\u1e00-\u1fff]/
 const GROUP_GAP = /^(?: {1,3}| ?[|·•] ?| - )$/
 const CELL_GAP = /^(?:[> ]*\n){1,2}[> ]*$/
+const NEXT_WORD = / \p{L}/uy
 const STARTS_LINE = /(?<=(?:^|\n)[> ]{0,24})/y
 const ENDS_LINE = /$|\n/y
 const WORDS_ON_A_LINE = /^(?:> )*([a-z]{2,12}(?: [a-z]{2,12}){2,5})$/gm
@@ -90,7 +91,7 @@ function candidateAt(passage: Passage, start: number, end: number): Candidate[] 
 /** A word in the middle of a sentence is no candidate, and most words are there. */
 function isRunningText(passage: Passage, token: Token): boolean {
   return (
-    /^ [\p{L}]/u.test(passage.values.slice(token.end, token.end + 2)) &&
+    passage.fits(NEXT_WORD, token.end) &&
     /^[A-Za-z][a-z]*$/.test(token.text) &&
     !passage.isEmphasised(token) &&
     passage.values[token.start - 2] !== ':'
@@ -99,6 +100,7 @@ function isRunningText(passage: Passage, token: Token): boolean {
 
 /** "code-123456" and "123456-OTP" hold a word and a code. */
 function withoutLabel(passage: Passage, token: Token): Token {
+  if (token.text.length < 7) return token
   const label = passage.labels[indexFrom(passage.labels, token.end) - 1]
   const digits = label && label.start >= token.start ? /(?<!\d)\d{4,10}(?!\d)/.exec(token.text) : null
   return digits

@@ -8,6 +8,7 @@ import {isMeetingDetail} from './meetings.js'
 import {NEAR, type Passage} from './passage.js'
 import {
   endsClause,
+  endsLine,
   followsAbbreviation,
   followsColon,
   isAnnounced,
@@ -20,7 +21,7 @@ import {
   wordAfter,
   wordBefore,
 } from './place.js'
-import {anyStartsIn, indexFrom} from './ranges.js'
+import {anyStartsIn, indexFrom, type Range} from './ranges.js'
 import {adjoins, isPresented, labelAfter, labelAround, labelBefore, leadsToLabel} from './ties.js'
 
 /** A likely code is redacted. A certain one can also get its mail withheld. Undefined leaves it to the next rule. */
@@ -70,7 +71,8 @@ function judgeAfterLabel(passage: Passage, candidate: Candidate): Verdict {
   const label = labelBefore(passage, candidate)
   if (!label || !isPresented(passage, label, candidate)) return undefined
   const isDirect = adjoins(passage, label, candidate)
-  const isPlainlySecret = isDirect && label.sense === 'sign-in' && candidate.groups.length === 1
+  const isPlainlySecret =
+    isDirect && label.sense === 'sign-in' && (candidate.groups.length === 1 || endsLine(passage, candidate))
   if (isMeetingDetail(passage, label) || (isQuantity(passage, candidate) && !isPlainlySecret)) return 'ordinary'
   if (isDirect) return underLabel(passage, label, candidate)
   if (isNumbering(passage, candidate) || (isNamedOrdinary(passage, candidate) && !isAnnounced(passage, candidate)))
@@ -204,9 +206,17 @@ function judgePlaced(passage: Passage, candidate: Candidate, isForeign: boolean)
   )
 }
 
+/** In a long text, no rule finds a code unless something in reach names one or speaks of signing in. */
+export function mayHoldCode(passage: Passage, place: Range = {start: 0, end: passage.prose.length}): boolean {
+  if (passage.isShort || anyStartsIn(passage.codeLabels, place.start - NEAR, place.end + NEAR)) return true
+  return passage.context.some((other) => other.openingLabels.length > 0) || signInNear(passage, place, 300)
+}
+
 export function findCodes(passage: Passage, candidates: Candidate[]): Finding[] {
   const isForeign = isUnknownLanguage(passage)
-  const placed = candidates.map((candidate) => ({...candidate, verdict: judgePlaced(passage, candidate, isForeign)}))
+  const placed = candidates
+    .filter((candidate) => mayHoldCode(passage, candidate))
+    .map((candidate) => Object.assign(candidate, {verdict: judgePlaced(passage, candidate, isForeign)}))
   const numbers = placed.filter(({verdict, shape}) => shape === 'digits' && verdict !== 'ordinary')
   const presented = numbers.filter(({verdict}) => verdict)
   return placed.flatMap((candidate): Finding[] => {

@@ -19,7 +19,6 @@ export interface Cue {
 
 interface Entry {
   concept: Concept
-  startsWord: boolean
   endsWord: boolean
   isEnglish: boolean
   /** Short enough to be an unrelated English word too: "on", "to", "cod". */
@@ -37,14 +36,17 @@ const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uac00-\u
 const TAKES_PARTICLES = /^[\u0590-\u0dff\u1200-\u137f].{2}/
 const ENGLISH_REACH = 60
 
-let vocabulary: Trie<Entry> | undefined
+/** The entries that can match at the start of a word, and those that can match inside one. */
+type Vocabulary = Record<'atStart' | 'inside', Trie<Entry>>
 
-function addWord(trie: Trie<Entry>, written: string, concept: Concept, isEnglish: boolean): void {
+let vocabulary: Vocabulary | undefined
+
+function addWord({atStart, inside}: Vocabulary, written: string, concept: Concept, isEnglish: boolean): void {
   const word = foldCase(foldShapes(normalize(written.replaceAll('*', ''))))
   const isFree = UNSPACED.test(word) || TAKES_PARTICLES.test(word)
+  const startsWord = !isFree && !written.startsWith('*') && isLetter(word, 0)
   const entry = {
     concept,
-    startsWord: !isFree && !written.startsWith('*') && isLetter(word, 0),
     endsWord: !isFree && !written.endsWith('*') && isLetter(word, word.length - 1),
     isEnglish,
     isAmbiguous: !isEnglish && /^[a-z]{1,4}$/.test(written),
@@ -53,17 +55,20 @@ function addWord(trie: Trie<Entry>, written: string, concept: Concept, isEnglish
     .normalize('NFD')
     .replace(/[\u0300-\u036f]/g, '')
     .normalize('NFC')
-  for (const spelling of new Set([word, word.length >= 5 ? unaccented : word])) trie.add(spelling, entry)
+  for (const spelling of new Set([word, word.length >= 5 ? unaccented : word])) {
+    atStart.add(spelling, entry)
+    if (!startsWord) inside.add(spelling, entry)
+  }
 }
 
-function buildVocabulary(): Trie<Entry> {
-  const trie = new Trie<Entry>()
+function buildVocabulary(): Vocabulary {
+  const tries = {atStart: new Trie<Entry>(), inside: new Trie<Entry>()}
   for (const [tags, language] of Object.entries(LANGUAGES)) {
     for (const [concept, words] of Object.entries(language)) {
-      for (const word of words.split(',')) addWord(trie, word.trim(), concept as Concept, tags === 'en')
+      for (const word of words.split(',')) addWord(tries, word.trim(), concept as Concept, tags === 'en')
     }
   }
-  return trie
+  return tries
 }
 
 /** A letter of a script that spaces its words. The text is in lower case. */
@@ -73,7 +78,7 @@ function isLetter(text: string, at: number): boolean {
   return !UNSPACED.test(text.charAt(at)) && /[\p{L}\p{M}]/u.test(text.charAt(at))
 }
 
-function longestMatch(trie: Trie<Entry>, text: string, start: number, inWord: boolean): Match | undefined {
+function longestMatch(trie: Trie<Entry>, text: string, start: number): Match | undefined {
   let longest: Match | undefined
   let node: number | undefined = ROOT
   for (let end = start + 1; end <= text.length; end++) {
@@ -81,9 +86,7 @@ function longestMatch(trie: Trie<Entry>, text: string, start: number, inWord: bo
     // A line may be wrapped in the middle of a phrase.
     node = trie.step(node, unit === 0x0a ? 0x20 : unit)
     if (node === undefined) break
-    const entries = trie
-      .valuesAt(node)
-      ?.filter((entry) => !(entry.startsWord && inWord) && !(entry.endsWord && isLetter(text, end)))
+    const entries = trie.valuesAt(node)?.filter((entry) => !entry.endsWord || !isLetter(text, end))
     if (entries?.length) longest = {start, end, entries}
   }
   return longest
@@ -95,7 +98,7 @@ function findMatches(text: string): Match[] {
   let covered = 0
   let inWord = false
   for (let at = 0; at < text.length; at++) {
-    const match = longestMatch(vocabulary, text, at, inWord)
+    const match = longestMatch(inWord ? vocabulary.inside : vocabulary.atStart, text, at)
     if (match && match.end > covered) {
       matches.push(match)
       covered = match.end
@@ -120,11 +123,12 @@ function isAmidEnglish(matches: Match[], at: number): boolean {
 
 /** The vocabulary's words in a text that `foldShapes` and `foldCase` have been over, in order. */
 export function findCues(text: string): Cue[] {
-  return findMatches(text).flatMap(({start, end, entries}, at, matches) => {
+  const cues = findMatches(text).map(({start, end, entries}, at, matches) => {
     const isDoubtful = entries.some((entry) => entry.isAmbiguous) && isAmidEnglish(matches, at)
-    const concepts = entries.filter((entry) => !(isDoubtful && entry.isAmbiguous)).map((entry) => entry.concept)
-    return concepts.length > 0 ? [{start, end, concepts}] : []
+    const meant = isDoubtful ? entries.filter((entry) => !entry.isAmbiguous) : entries
+    return {start, end, concepts: meant.map((entry) => entry.concept)}
   })
+  return cues.filter((cue) => cue.concepts.length > 0)
 }
 
 export function means(cue: Cue | undefined, ...concepts: Concept[]): boolean {

@@ -43,12 +43,12 @@ export function signInNear(passage: Passage, {start, end}: Range, reach = NEAR):
 /** True when the vocabulary knows next to none of the words, so that only shape and layout can tell. */
 export function isUnknownLanguage(passage: Passage): boolean {
   if (!passage.isShort || passage.context.length === 0) return false
-  const texts = [passage, ...passage.context.slice(0, 1)]
+  const texts = [passage, ...passage.context]
   const total = (count: (text: Passage) => number): number => texts.reduce((sum, text) => sum + count(text), 0)
 
   const letters = total((text) => text.letterCount)
   return (
-    letters >= 20 &&
+    letters >= 25 &&
     total((text) => knownLetters(text.cues)) * 5 < letters &&
     total((text) => text.cuesOf('common').length) * 45 < letters
   )

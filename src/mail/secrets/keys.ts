@@ -37,7 +37,7 @@ function isWords(piece: string): boolean {
   const capitals = piece.replace(/[^A-Z]/g, '').length
   return (
     /^[A-Z]{2,15}$/.test(piece) ||
-    (/^[a-z]{0,19}(?:[A-Z][a-z]{1,18}){0,8}\d{0,4}$/.test(piece) && capitals * 4 <= piece.length)
+    (/^[a-z]{0,19}(?:[A-Z][a-z]{1,18}){0,8}\d{0,4}$/.test(piece) && capitals * 3.5 <= piece.length)
   )
 }
 
@@ -69,8 +69,8 @@ function isNamedByAccountMail(passage: Passage, run: Range): boolean {
 
 function isLabelled(passage: Passage, run: Range): boolean {
   const word = wordBefore(passage, run)
-  if (means(word, 'key', 'confirm', 'auth') || (word && means(word, 'is') && means(wordBefore(passage, word), 'key')))
-    return true
+  if (run.end - run.start >= 20 && means(word, 'confirm', 'auth')) return true
+  if (means(word, 'key') || (word && means(word, 'is') && means(wordBefore(passage, word), 'key'))) return true
   const label = startingIn(passage.labels, run.start - LABEL_REACH, run.start).findLast(
     ({noun, sense}) => sense === 'sign-in' || (means(noun, 'key') && sense === 'open'),
   )

@@ -50,7 +50,7 @@ export function readPassages(payload: MailPart): MailPassages {
   const hidden = [...chosen, ...others].filter((part) => part.hidden).map((part) => new Passage(part.hidden))
   const unseen = [...others.map(({text, emphasised}) => new Passage(text, emphasised)), ...hidden]
   subject.context = [body, ...unseen].slice(0, MAX_CONTEXT)
-  for (const passage of [body, ...unseen]) passage.context = [subject]
+  for (const passage of [body, ...unseen]) passage.context = hidden.includes(passage) ? [subject, body] : [subject]
   return {
     subject,
     from: joinedHeaders(payload, 'from'),

@@ -1,3 +1,4 @@
+import {LIMITS, Uncheckable} from '../text/limits.js'
 import {publicBlocks} from './armour.js'
 import {type Cue, findCues, means} from './cues.js'
 import {foldCase, foldShapes} from './fold.js'
@@ -62,6 +63,7 @@ export class Passage {
   private index(cues: Cue[]): void {
     this.cues = cues
     this.labels = findLabels(this.words, cues)
+    if (this.labels.length > LIMITS.labels) throw new Uncheckable('too large to check')
     this.codeLabels = this.labels.filter(namesCode)
     this.openingLabels = startingIn(this.codeLabels, 0, NEAR).slice(0, 6)
     this.byConcept.clear()
@@ -71,7 +73,7 @@ export class Passage {
   }
 
   get isShort(): boolean {
-    return Math.max(this.prose.length, this.context[0]?.prose.length ?? 0) <= SHORT_MAIL
+    return this.prose.length <= SHORT_MAIL && this.context.every((other) => other.prose.length <= SHORT_MAIL)
   }
 
   get isLine(): boolean {

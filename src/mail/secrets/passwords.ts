@@ -27,6 +27,7 @@ const DIRECT = /^[\p{L}\p{M}]{0,8}(?: ?\([^()\n]{1,30}\))?[ *_"']*(?:[:=]|[|-] |
 const WORD = /^\P{L}{0,2}(?:\p{Lu}?[\p{Ll}\p{M}]+(?:['/-]\p{Lu}?[\p{Ll}\p{M}]+)*|\p{Lu}+)[.,;:!?)"'*»”]{0,3}$/u
 const NOT_A_VALUE =
   /^[^\p{L}\d]*$|^\[REDACTED\]|^[[(]?(?:[\w.+-]+@[\w-]+(?:\.[\w-]+)*\.[a-z]{2,}|\d{1,4}(?:[./:-]\d{1,4}){1,5}(?:T[\d:.+Z-]+)?)[.,;:)\]]?$/u
+const IN_LIST = /"?[,;]["A-Za-z]/y
 const LAST_RUN = /(?<=^|[\s:])[!-9;-~]{6,40}$/gm
 const PASSPHRASE = /[\p{Ll}\d]{2,14}(?: [\p{Ll}\d]{2,14}){2,7}(?=\.?(?:\n|$))/uy
 
@@ -129,6 +130,7 @@ function passphraseAt(passage: Passage, label: Label, {start}: Range): Range | u
 
 function passwordsOf(passage: Passage, label: Label): Finding[] {
   const findings: Finding[] = []
+  if (passage.fits(IN_LIST, label.noun.end)) return findings
   for (const run of runsAfter(passage, label)) {
     const phrase = passphraseAt(passage, label, run)
     const verdict = phrase ? 'likely' : judge(passage, label, run)
@@ -173,7 +175,8 @@ function unlabelledPasswords(passage: Passage): Finding[] {
 /** A "code" with symbols in it is a password by another name, and would otherwise go only in part. */
 function codesWithSymbols(passage: Passage): Finding[] {
   const hasSymbols = ({start, end}: Range): boolean =>
-    /[A-Za-z\d][!#$%&*+?@^~;]+[A-Za-z\d]/.test(passage.values.slice(start, end))
+    /[A-Za-z\d][!#$%&*+?@^~;]+[A-Za-z\d]/.test(passage.values.slice(start, end)) &&
+    /[A-Z\d]/.test(passage.values.slice(start, end))
   return passage.codeLabels
     .filter((label) => mayBeSecret(label) && passage.isShort)
     .flatMap((label) => passwordsOf(passage, label))

@@ -1,7 +1,7 @@
 import type {ScrubSettings} from '../types.js'
 import {findCandidates, tokensOf} from './candidates.js'
 import {findCards} from './cards.js'
-import {findCodes} from './codes.js'
+import {findCodes, mayHoldCode} from './codes.js'
 import type {Finding} from './finding.js'
 import {foldShapes} from './fold.js'
 import {findKeys} from './keys.js'
@@ -39,7 +39,7 @@ export function compileRules(settings: ScrubSettings): Rules {
 }
 
 function applyRules(passage: Passage): Finding[] {
-  const tokens = tokensOf(passage)
+  const tokens = mayHoldCode(passage) ? tokensOf(passage) : []
   return [
     findCodeLists(passage, tokens),
     findSeedPhrases(passage),
@@ -106,7 +106,8 @@ export class Scrubber {
       .map(([start, end]) => ({start, end}))
   }
 
-  private holdsSecret(text: string): boolean {
+  /** Whether the text holds a secret found in the mail, or one that the owner's patterns match. */
+  holdsSecret(text: string): boolean {
     const shapes = foldShapes(text)
     return this.known.find(shapes).length > 0 || this.ownersMatches(text, shapes).length > 0
   }

@@ -8,6 +8,8 @@ export const LIMITS = {
   htmlDepth: 1000,
   /** Distinct secret values in one mail. */
   secrets: 2000,
+  /** Words such as "code" and "password" in one text. Each starts a search for its value. */
+  labels: 20_000,
 } as const
 
 /** Thrown where a mail cannot be checked. The checker turns it into a verdict. */

@@ -27,6 +27,8 @@ export class Writer {
   private gap: Gap = Gap.none
   private breaks = 0
   private chars = 0
+  /** Where the last row of data ended. */
+  private dataEnd = -1
 
   get position(): number {
     return this.pieces.length
@@ -71,8 +73,13 @@ export class Writer {
     const filled = row.cells.filter((start, at) => start < (row.cells[at + 1] ?? this.position))
     const isShort = this.chars - row.charsBefore <= MAX_LAYOUT_ROW_CHARS
     const isData = hasHeader || (isShort && this.breaks - row.breaksBefore === filled.length)
-    if (isData && filled.length > 1) this.joinCells(hasHeader ? row.cells : filled)
-    if (isData && filled.length > 1) this.gap = Gap.line
+    if (isData && filled.length > 1) {
+      this.joinCells(hasHeader ? row.cells : filled)
+      const first = this.pieces[this.dataEnd]
+      if (first && this.dataEnd === filled[0]) first.gap = Gap.line
+      this.dataEnd = this.position
+      this.gap = Gap.line
+    }
     this.separate(Gap.line)
   }
 

@@ -15,7 +15,7 @@ export interface FoundLink extends Range {
 }
 
 const LINK_START =
-  /(?<![a-z\d+])[a-z][a-z\d+.-]{0,40}:\/\/|\b(?:mailto|sms):(?=[^\s?]{0,200}\?)|(?<![\w@./\\-])((?:[a-z\d][a-z\d-]{0,62}\.){1,8}[a-z]{2,24}|localhost|(?:\d{1,3}\.){3}\d{1,3})(?::\d{2,5})?(?=\/[^\s/]|\/?[?#][\w/])/gi
+  /(?<![a-z\d+])[a-z][a-z\d+.-]{0,40}:\/\/|\b(?:mailto|sms):(?=[^\s?]{0,200}\?)|(?<![\w@./\\-])((?:[a-z\d][a-z\d-]{0,62}\.){1,8}[a-z]{2,24}|localhost|(?:\d{1,3}\.){3}\d{1,3})(?::\d{2,5})?(?=\/[^\s/]|\/?[?#][\w/])|(?<![\w@./-])www\.(?=[a-z\d-]{1,63}\.[a-z])/gi
 // CJK punctuation ends a link. So do CJK letters, unless a delimiter leads into them.
 const LINK_REST = /[^\s<>"`\u2018-\u201f\u00ab\u00bb\u3000-\u303f\uff00-\uffff]*/y
 const PROSE_AFTER = /(?<=[A-Za-z\d])[\u0e00-\u0eff\u3040-\u9fff\uac00-\ud7af][^/?&=]{0,400}$/
