@@ -1,5 +1,13 @@
 // Changes a policy file's text in place, keeping its comments and layout.
-import {applyEdits, type FormattingOptions, modify} from 'jsonc-parser'
+import {
+  applyEdits,
+  createScanner,
+  type FormattingOptions,
+  findNodeAtLocation,
+  modify,
+  type Node,
+  parseTree,
+} from 'jsonc-parser'
 import {canonicalJson} from '../common/canonical.js'
 import {isObject} from './compile.js'
 import {defaultPolicy} from './defaults.generated.js'
@@ -32,7 +40,8 @@ export function sourceOf(policy: Policy): string {
 function difference(value: unknown, base: unknown): unknown {
   if (canonicalJson(value) === canonicalJson(base)) return undefined
   if (!isObject(value) || !isObject(base)) return value
-  return Object.fromEntries(Object.entries(value).map(([key, inner]) => [key, difference(inner, base[key])]))
+  const changed = Object.entries(value).map(([key, inner]) => [key, difference(inner, base[key])])
+  return Object.fromEntries(changed.filter(([, inner]) => inner !== undefined))
 }
 
 function applyEdit(text: string, edit: PolicyEdit, name: string): string {
@@ -47,10 +56,7 @@ function applyEdit(text: string, edit: PolicyEdit, name: string): string {
   if (!Array.isArray(written) || Math.abs(wanted.length - items.length) > 100) return setAt(text, path, wanted)
   if ('add' in edit)
     return wanted.slice(items.length).reduce<string>((at, item) => setAt(at, [...path, -1], item), text)
-  return items.reduceRight(
-    (at, item, index) => (wanted.includes(item) ? at : setAt(at, [...path, index], undefined)),
-    text,
-  )
+  return items.reduceRight((at, item, index) => (wanted.includes(item) ? at : removeAt(at, [...path, index])), text)
 }
 
 /** A written list replaces the default one, so it has to start from it. Blocked senders add to theirs. */
@@ -81,6 +87,16 @@ function asSpelledIn(settings: Record<string, unknown>, path: string[]): string[
 
 function valueAt(root: unknown, path: string[]): unknown {
   return path.reduce((value, key) => (isObject(value) ? value[key] : undefined), root)
+}
+
+/** jsonc-parser's own removal of a list's last item leaves a stray quote behind. */
+function removeAt(text: string, path: (string | number)[]): string {
+  const {offset, length} = findNodeAtLocation(parseTree(text) as Node, path) as Node
+  const scanner = createScanner(text, true)
+  scanner.setPosition(offset + length)
+  scanner.scan()
+  const next = scanner.getTokenOffset()
+  return text.slice(0, offset) + text.slice(offset + length, next) + text.slice(text[next] === ',' ? next + 1 : next)
 }
 
 function setAt(text: string, path: (string | number)[], value: unknown): string {

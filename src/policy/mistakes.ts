@@ -39,7 +39,7 @@ export function suggest(wrong: string, choices: string[]): string {
 function nearest(wrong: string, choices: string[]): string | undefined {
   const typed = wrong.trim().toLowerCase().slice(0, 100)
   const near = closest(typed, choices)
-  return distance(typed, near) <= Math.max(1, near.length / 3) ? near : undefined
+  return distance(typed, near) <= Math.max(near.length > 3 ? 2 : 1, near.length / 3) ? near : undefined
 }
 
 function unknownKey(parent: Path, key: string, known: string[]): Mistake {

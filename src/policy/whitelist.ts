@@ -2,10 +2,10 @@
 import {domainToASCII} from 'node:url'
 import {z} from 'zod'
 import {Refusal} from '../common/refusal.js'
+import {parseDuration} from '../common/since.js'
 import {isPublicMailDomain, isPublicSuffix} from './mail-providers.js'
 
 const maxEntries = 2000
-const hoursIn: Record<string, number> = {h: 1, d: 24, w: 168}
 const domainShape = /^(?=.{1,253}$)(?:[a-z0-9-]{1,63}\.)*[a-z][a-z0-9-]{1,62}$/
 /** No quotes, `%` or `!`: a server can take those as a route to another domain. */
 const localShape = /^[a-z0-9#$&'+/=^_`{}~.-]{1,64}$/
@@ -84,11 +84,8 @@ export function parseRecipient(typed: string): string {
 
 /** A length of time such as `30d`, or the last day on which the entry counts, in this computer's time zone. */
 export function parseExpiry(typed: string, now: number): number {
-  const [, count, unit = ''] = /^(\d{1,4}) ?([hdw])$/.exec(typed.trim().toLowerCase()) ?? []
   const lastDay = z.iso.date().safeParse(typed.trim()).data
-  const expiresAt = lastDay
-    ? Date.parse(`${lastDay}T23:59:59.999`)
-    : now + Number(count) * Number(hoursIn[unit]) * 3_600_000
+  const expiresAt = lastDay ? Date.parse(`${lastDay}T23:59:59.999`) : now + (parseDuration(typed) ?? 0)
   if (expiresAt > now) return expiresAt
   throw new Refusal(
     'BAD_REQUEST',

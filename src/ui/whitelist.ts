@@ -5,14 +5,14 @@ import {Refusal} from '../common/refusal.js'
 import {emptyWhitelist, isLive, type WhitelistEntry} from '../policy/whitelist.js'
 import {reviewWhitelist, type WhitelistReview} from '../policy/whitelist-review.js'
 import {confirm} from './ask.js'
+import {localTime} from './table.js'
 
 type Print = (line: string) => void
 
-export function formatEntry(entry: WhitelistEntry, now: number = Date.now()): string {
+function formatEntry(entry: WhitelistEntry): string {
   const who = printableLine(entry.recipient.includes('@') ? entry.recipient : `anyone at ${entry.recipient}`)
   if (entry.expires_at === null) return who
-  const time = new Date(entry.expires_at).toLocaleString('en-GB', {dateStyle: 'medium', timeStyle: 'short'})
-  return `${who} (${isLive(entry, now) ? 'until' : 'expired'} ${time})`
+  return `${who} (${isLive(entry, Date.now()) ? 'until' : 'expired'} ${localTime(entry.expires_at)})`
 }
 
 export function formatEntries(entries: WhitelistEntry[]): string {
