@@ -36,7 +36,8 @@ export async function exchange<T>(socketPath: string, {body, ...options}: Socket
   try {
     response = await new Promise<IncomingMessage>((resolve, reject) => {
       const headers = {...(body !== undefined && {'content-type': 'application/json'}), ...options.headers}
-      request({...options, socketPath, headers}, resolve)
+      // A connection of its own: one kept from before a restart would fail the first request after it.
+      request({...options, socketPath, headers, agent: false}, resolve)
         .on('error', reject)
         .end(body)
     })

@@ -1,17 +1,169 @@
-import {expect, test} from 'vitest'
-import {startPostmaster} from '../support/harness.js'
+import {describe, expect, test} from 'vitest'
+import {textPdf} from '../../src/sandbox/samples/pdf.js'
+import {startPostmaster, testGoogle} from '../support/harness.js'
+import {allPages, codeMail, ids, searchPath} from '../support/mail.js'
 
-test('searches and reads mail, fetching each body once', async () => {
-  const pm = await startPostmaster()
-  const {id, threadId} = await pm.gmail.deliver({
-    from: 'Ann <ann@example.org>',
-    subject: 'Lunch',
-    text: 'Noon on Friday?',
+const note = (index, extra = {}) => ({
+  from: 'ann@example.org',
+  subject: `Note ${index}`,
+  text: `Plain words ${index}`,
+  ...extra,
+})
+
+describe('search', () => {
+  test('serves search, message and thread from one fetch of each body', async () => {
+    const pm = await startPostmaster()
+    const {id, threadId} = await pm.gmail.deliver({
+      from: 'Ann <ann@example.org>',
+      subject: 'Lunch',
+      text: 'Noon on Friday?',
+    })
+    const found = await pm.get('/search?q=lunch')
+    expect(found.body).toMatchObject({
+      result_size_estimate: 1,
+      next_page_token: null,
+      messages: [{id, subject: 'Lunch', account: 'owner@example.com'}],
+    })
+    expect((await pm.get(`/message/${id}`)).body.body_text).toBe('Noon on Friday?')
+    expect(ids(await pm.get(`/thread/${threadId}`))).toEqual([id])
+    expect((await pm.get('/search?q=lunch&view=brief')).body.messages[0]).not.toHaveProperty('body_text')
+    expect(pm.google.callsTo('messages.get')).toHaveLength(1)
   })
-  const found = await pm.get('/search?q=lunch')
-  expect(found.body).toMatchObject({result_size_estimate: 1, next_page_token: null, messages: [{id, subject: 'Lunch'}]})
-  expect((await pm.get(`/message/${id}`)).body.body_text).toBe('Noon on Friday?')
-  expect((await pm.get(`/thread/${threadId}`)).body.messages).toHaveLength(1)
-  expect(pm.google.callsTo('messages.get')).toHaveLength(1)
-  expect(pm.logs).toEqual([])
+
+  test('fifty searches at once fetch no body twice', async () => {
+    const google = await testGoogle({latencyMs: 20})
+    google.account().seed(30)
+    const pm = await startPostmaster({google})
+    const answers = await Promise.all(Array.from({length: 50}, () => pm.get('/search?q=in:inbox')))
+    expect(answers.map((answer) => ids(answer).length)).toEqual(Array(50).fill(20))
+    expect(google.callsTo('messages.get')).toHaveLength(20)
+  })
+
+  test('fills pages after filtering, and loses or repeats nothing when all mail shares one second', async () => {
+    const google = await testGoogle()
+    const date = Date.now() - 60_000
+    const seeded = google
+      .account()
+      .seed(120, (index) => ({...(index % 3 === 0 ? codeMail(`${700001 + index}`) : note(index)), date}))
+    const pm = await startPostmaster({google})
+    const pages = await allPages(pm, 'in:inbox', {max: 7})
+    expect(pages.slice(0, -1).every((page) => ids(page).length === 7)).toBe(true)
+    expect(pages.flatMap(ids).sort()).toEqual(seeded.filter((_, index) => index % 3 !== 0).sort())
+  })
+
+  test('goes on after the last mail shown was deleted, and when new mail arrives', async () => {
+    const google = await testGoogle()
+    google.account().seed(6, (index) => note(index, {date: Date.now() - (10 - index) * 60_000}))
+    const pm = await startPostmaster({google})
+    const first = await pm.get('/search?q=words&max=3')
+    pm.gmail.deleteMessage(ids(first)[2])
+    await pm.gmail.deliver(note(9))
+    const second = await pm.get(`/search?q=words&max=3&page_token=${first.body.next_page_token}`)
+    expect(second.body.messages.map((message) => message.subject)).toEqual(['Note 2', 'Note 1', 'Note 0'])
+    expect((await pm.get(`/search?q=other&page_token=${first.body.next_page_token}`)).body.code).toBe('BAD_PAGE_TOKEN')
+  })
+
+  test('returns the other hits when one is deleted before it is fetched', async () => {
+    const google = await testGoogle()
+    const [gone, kept] = google.account().seed(2)
+    const pm = await startPostmaster({google})
+    google.intercept((call) =>
+      call.method === 'messages.get' && call.id === gone ? {status: 404, reason: 'notFound'} : undefined,
+    )
+    expect(ids(await pm.get('/search'))).toEqual([kept])
+  })
+
+  test('each account answers for itself, and `all` merges them newest first', async () => {
+    const pm = await startPostmaster({accounts: [{email: 'owner@example.com'}, {email: 'work@example.net'}]})
+    for (const index of [0, 1, 2, 3, 4]) {
+      await pm.google
+        .account(index % 2 ? 'work@example.net' : 'owner@example.com')
+        .deliver(note(index), {date: Date.now() - (9 - index) * 60_000})
+    }
+    const seen = async (account) =>
+      (await allPages(pm, 'words', {account, max: 2})).flatMap((page) =>
+        page.body.messages.map((m) => `${m.account[0]}${m.subject.at(-1)}`),
+      )
+    expect(await seen('Work@example.net')).toEqual(['w3', 'w1'])
+    expect(await seen('all')).toEqual(['o4', 'w3', 'o2', 'w1', 'o0'])
+    expect((await pm.get('/search?account=x@example.com')).body.code).toBe('UNKNOWN_ACCOUNT')
+  })
+
+  test('under the real quota, each read of a large unfetched account is complete or partial, and Gmail refuses none', async () => {
+    const google = await testGoogle({unitsPerMinute: 6000})
+    google.account().seed(100_000)
+    const pm = await startPostmaster({google, policy: {gmail: {units_per_minute: 6000, poll_seconds: 5}}})
+    const pages = [await pm.get('/search?q=in:inbox')]
+    while (pages.length < 6)
+      pages.push(await pm.get(`/search?q=in:inbox&page_token=${pages.at(-1).body.next_page_token}`))
+    expect(pages.map((page) => page.body.partial)).toEqual([undefined, undefined, undefined, undefined, true, true])
+    expect(pages[4].body.retry_after).toBeGreaterThan(0)
+    expect(ids(pages[4]).length).toBeGreaterThan(0)
+    expect(ids(await pm.get('/search?q=in:inbox'))).toEqual(ids(pages[0]))
+    expect(google.calls.filter((call) => call.status === 403)).toEqual([])
+  })
+})
+
+describe('reading', () => {
+  test('pages a long body, also one that Gmail left behind for its size', async () => {
+    const pm = await startPostmaster()
+    const {id} = await pm.gmail.deliver({subject: 'Ticket', text: `${'the log goes on é\n'.repeat(80_000)}the end`})
+    const first = await pm.get(`/message/${id}`)
+    expect(first.body.next_offset).toBe(20_000)
+    const last = await pm.get(`/message/${id}?offset=${18 * 80_000 - 18}`)
+    expect(last.body).toMatchObject({body_text: 'the log goes on é\nthe end', next_offset: null})
+  })
+
+  test('serves a thread from the store, and keeps it complete as replies arrive', async () => {
+    const google = await testGoogle()
+    const first = await google.account().deliver(note(0, {subject: 'Plan'}))
+    const second = await google.account().deliver(note(1, {subject: 'Re: Plan', inReplyTo: first.id}))
+    const pm = await startPostmaster({google})
+    expect(ids(await pm.get(`/thread/${first.threadId}`))).toEqual([first.id, second.id])
+    const third = await pm.gmail.deliver(note(2, {subject: 'Re: Plan', inReplyTo: second.id}))
+    await pm.synced()
+    expect(ids(await pm.get(`/thread/${first.threadId}`))).toEqual([first.id, second.id, third.id])
+    expect(google.callsTo('threads.get')).toHaveLength(1)
+  })
+
+  test("gives an attachment's scrubbed text by a handle that survives a new fetch, and searches only that text", async () => {
+    const pm = await startPostmaster()
+    const attachments = [
+      {
+        filename: 'bill.pdf',
+        content: textPdf(['Invoice INV-2044', 'Total due EUR 318.40']),
+        contentType: 'application/pdf',
+      },
+      {filename: 'access.txt', content: 'Your verification code is 771203. It expires in 10 minutes.'},
+    ]
+    const {id} = await pm.gmail.deliver({subject: 'Your bill', text: 'See the files.', attachments})
+    const [bill, access] = (await pm.get(`/message/${id}`)).body.attachments
+    pm.setPolicy({scrub: {links: 'none'}})
+    expect((await pm.get(`/message/${id}/attachments/${bill.part}`)).body.text).toContain('EUR 318.40')
+    expect((await pm.get(`/message/${id}/attachments/${access.part}`)).raw).not.toContain('771203')
+    expect((await pm.get(`/message/${id}/attachments/9`)).status).toBe(404)
+    expect(ids(await pm.get(searchPath('771203')))).toEqual([])
+  })
+
+  test('fetches again after the scrub settings change, and never serves the stale result', async () => {
+    const pm = await startPostmaster()
+    const {id} = await pm.gmail.deliver({subject: 'Locker', text: 'The locker is by the door, ask for PLUM-seven.'})
+    expect((await pm.get(`/message/${id}`)).raw).toContain('PLUM-seven')
+    pm.setPolicy({scrub: {code_patterns: ['PLUM-\\w+']}})
+    expect((await pm.get(`/message/${id}`)).raw).not.toContain('PLUM-seven')
+  })
+})
+
+test.each([
+  ['/search?max=0', 400, 'BAD_REQUEST'],
+  ['/search?max=many', 400, 'BAD_REQUEST'],
+  ['/search?q=in:trash', 400, 'BAD_QUERY'],
+  ['/search?page_token=%7B', 400, 'BAD_PAGE_TOKEN'],
+  ['/message/..%2Fsettings', 404, 'NOT_FOUND'],
+  ['/message/a?account=all', 400, 'BAD_REQUEST'],
+  ['/%zz', 400, 'BAD_REQUEST'],
+  ['/nowhere', 404, 'NOT_FOUND'],
+])('%s is refused with a cause and a hint', async (path, status, code) => {
+  const pm = await startPostmaster()
+  expect(await pm.get(path)).toMatchObject({status, body: {code, error: expect.any(String), hint: expect.any(String)}})
 })
