@@ -1,0 +1,130 @@
+// The owner's way through installing the service, shared by `install` and `setup`.
+import {existsSync} from 'node:fs'
+import {AdminClient, fetchChallenge} from '../client/admin.js'
+import type {Home} from '../common/home.js'
+import {runAsRoot, stepsOf} from '../install/elevate.js'
+import {type Handover, movedHome, newHome} from '../install/handover.js'
+import {assertServiceCanRun, type InstallJob, type Job, recordFor, type UninstallJob} from '../install/job.js'
+import {type InstallRecord, type Layout, readRecord, serveCommand} from '../install/layout.js'
+import {platform} from '../install/platform.js'
+import {chooseNode} from '../install/runtime.js'
+import {installService, ownerName, waitForService} from '../install/service.js'
+import {findUser, isRoot} from '../install/system.js'
+import {confirm} from '../ui/ask.js'
+import {REVOKE_URL, removeAccount} from '../ui/wizard/accounts.js'
+import {acceptRootAgent, askAgentUsers, askNewPassphrase, cancelled, withPassphrase} from '../ui/wizard/protection.js'
+import {done, line, say, warn} from '../ui/wizard/say.js'
+import {readVaultFile} from '../vault/file.js'
+import {MIN_PASSPHRASE_LENGTH} from '../vault/keys.js'
+
+export interface ServiceOptions {
+  layout: Layout
+  serviceUser?: string
+  agentUsers?: string[]
+  node?: string
+  googleUrl?: string
+  /** A foreground home to carry over, if it holds a vault. */
+  from: Home
+  /** Under a prefix nothing starts the service, so only a caller that needs it waits. */
+  wait: boolean
+}
+
+export function installJob({layout, serviceUser, agentUsers}: ServiceOptions): InstallJob {
+  return {action: 'install', prefix: layout.prefix, owner: ownerName(), serviceUser, agentUsers}
+}
+
+export function carriesOver({layout, from}: ServiceOptions): boolean {
+  return (
+    !existsSync(layout.home.vault) && existsSync(from.vault) && readVaultFile(from.vault).header.mode === 'foreground'
+  )
+}
+
+/** A service that answers checks the passphrase. One that does not cannot, and then sudo is the lock. */
+export async function ownerOfService({home}: Layout): Promise<AdminClient | undefined> {
+  const answers = await fetchChallenge(home).then(Boolean, () => false)
+  return answers ? withPassphrase((passphrase) => AdminClient.connect(home, passphrase)) : undefined
+}
+
+export function announceSudo(): void {
+  if (!isRoot()) say('The next part needs root, so sudo may ask for your login password.')
+}
+
+async function prepareData(options: ServiceOptions): Promise<Partial<Handover> & {passphrase?: string}> {
+  if (existsSync(options.layout.home.vault)) {
+    await ownerOfService(options.layout)
+    return {}
+  }
+  if (carriesOver(options)) {
+    say(`Your accounts, policy and data move from ${options.from.dir} to the service.`)
+    return withPassphrase(async (passphrase) => ({...(await movedHome(options.from, passphrase)), passphrase}))
+  }
+  const passphrase = await askNewPassphrase(MIN_PASSPHRASE_LENGTH)
+  return {...(await newHome(passphrase, options.googleUrl)), passphrase}
+}
+
+function adviseOnAgent({home}: Layout, {agentUsers, owner, group}: InstallRecord): void {
+  if (agentUsers.includes(owner)) {
+    warn('An agent that shares your user could intercept what you type there, so approve by phone.')
+  } else if (agentUsers.length === 0) {
+    say(`Give the agent's container the sockets' folder and their group, for example:`)
+    line(`\n    docker run -v ${home.runDir}:${home.runDir} --group-add ${platform().groupId(group)} …\n`)
+  }
+}
+
+/** Installs or upgrades. Gives the passphrase if it made or moved a vault. */
+export async function setUpService(options: ServiceOptions): Promise<string | undefined> {
+  const {layout} = options
+  const job = installJob(options)
+  assertServiceCanRun(layout)
+  const node = chooseNode(options.node)
+  if (!readRecord(layout)) job.agentUsers ??= await askAgentUsers(job.owner, (name) => Boolean(findUser(name)))
+  stepsOf(job)
+  const record = recordFor(job, layout)
+  if (job.agentUsers?.some((name) => findUser(name)?.uid === 0)) await acceptRootAgent()
+  const {parcels = [], finish, passphrase} = await prepareData(options)
+  let hasTakenOver = false
+  try {
+    announceSudo()
+    await installService(job, node, parcels, done)
+    if (layout.prefix)
+      say(`Under a prefix nothing starts it. As ${record.serviceUser}, run: \`${serveCommand(layout).join(' ')}\``)
+    if (options.wait) await waitForService(layout)
+    hasTakenOver = options.wait
+  } finally {
+    await finish?.(hasTakenOver)
+  }
+  if (hasTakenOver) done('The service is running.')
+  adviseOnAgent(layout, record)
+  return passphrase
+}
+
+export function previewJob(job: Job): string {
+  return ['Nothing was changed. As root, this would:', ...stepsOf(job).map(({says}) => `  - ${says}`)].join('\n')
+}
+
+export function previewInstall(options: ServiceOptions): string {
+  const {layout, from} = options
+  const job = installJob(options)
+  return [
+    previewJob(job),
+    `Node would be copied from ${chooseNode(options.node)}.`,
+    ...(carriesOver(options) ? [`The accounts, policy and data in ${from.dir} would move to the service.`] : []),
+    `\n${layout.unit} would hold:\n\n${platform().unitText(layout, recordFor(job, layout))}`,
+  ].join('\n')
+}
+
+async function revokeSignIns(admin: AdminClient | undefined): Promise<void> {
+  if (!admin) return warn(`The service is not running, so it cannot revoke its sign-ins. Do that at ${REVOKE_URL}.`)
+  for (const {email} of await admin.call('account.list', {})) await removeAccount(admin, email)
+}
+
+export async function removeService(job: UninstallJob, layout: Layout): Promise<void> {
+  stepsOf(job)
+  const admin = await ownerOfService(layout)
+  if (job.purge) warn('This erases the vault, stored mail and audit log for good. Your mail stays in Gmail.')
+  if (!(await confirm(job.purge ? 'Remove the service and all its data?' : 'Remove the service?'))) throw cancelled()
+  if (job.purge) await revokeSignIns(admin)
+  announceSudo()
+  await runAsRoot(job, [], done)
+  if (!job.purge) say(`The data stays in ${layout.home.dir}. \`postmaster install\` picks it up again.`)
+}

@@ -1,0 +1,67 @@
+import {type ExecFileOptions, execFile} from 'node:child_process'
+import {userInfo} from 'node:os'
+import {join} from 'node:path'
+import {setTimeout as sleep} from 'node:timers/promises'
+import {promisify} from 'node:util'
+import {isListening} from '../client/socket.js'
+import type {Home} from '../common/home.js'
+import {packagePath} from '../common/package.js'
+import {runAsRoot} from './elevate.js'
+import type {InstallJob} from './job.js'
+import {installFailed, type Layout, layoutOf, readRecord} from './layout.js'
+import type {Parcel} from './payload.js'
+import {platform} from './platform.js'
+import {programFiles} from './program.js'
+import {isRoot} from './system.js'
+
+const START_PATIENCE_MS = 60_000
+
+/** Under sudo, root would be enrolled as the owner, and the owner's own home would not be found. */
+export function ownerName(): string {
+  const {SUDO_USER} = process.env
+  if (!isRoot() || !SUDO_USER || SUDO_USER === 'root') return userInfo().username
+  throw installFailed(
+    'this command was started with sudo',
+    'Run it as yourself. It calls sudo for the part that needs it.',
+  )
+}
+
+export function installService(
+  job: InstallJob,
+  node: string,
+  home: Parcel[],
+  onStep: (says: string) => void,
+): Promise<void> {
+  const app = programFiles(packagePath()).map(({from, to}): Parcel => ({area: 'program', from, to: join('app', to)}))
+  return runAsRoot(job, [{area: 'program', from: node, to: 'node'}, ...app, ...home], onStep)
+}
+
+export async function waitForService({home}: Layout): Promise<void> {
+  const deadline = performance.now() + START_PATIENCE_MS
+  while (!(await isListening(home.apiSocket))) {
+    if (performance.now() > deadline) {
+      throw installFailed('the service is installed but does not answer', `\`${platform().hints.log}\` says why.`)
+    }
+    await sleep(100)
+  }
+}
+
+/** The user that the agent of this home runs as, as far as is known. */
+export function agentUserOf(home: Home): string {
+  const layout = layoutOf(home)
+  return (layout && readRecord(layout)?.agentUsers[0]) || userInfo().username
+}
+
+/** Runs a `postmaster` command as the agent would, and gives its output whatever its exit code. */
+export async function runAsAgent(home: Home, args: string[]): Promise<string> {
+  const [user, layout] = [agentUserOf(home), layoutOf(home)]
+  const become =
+    user === userInfo().username
+      ? []
+      : [isRoot() && process.platform === 'linux' ? 'runuser' : 'sudo', '-u', user, '--']
+  const program = layout && readRecord(layout) ? [layout.launcher] : [process.execPath, packagePath('bin/run.js')]
+  const [file = '', ...words] = [...become, ...program, ...args, '--home', home.dir]
+  const options: ExecFileOptions = {cwd: '/'}
+  const {stdout} = await promisify(execFile)(file, words, options).catch((error) => ({stdout: error.stdout ?? ''}))
+  return String(stdout)
+}
