@@ -10,11 +10,17 @@ import {maxPolicyBytes, PolicySource} from './source.js'
 export function compilePolicy(text: string, name = 'policy'): Policy {
   const source = new PolicySource(text, name)
   const {$schema: _forEditors, ...settings} = source.value
-  const parsed = policySchema.safeParse(layOver(defaultPolicy, settings), {reportInput: true, error: knownKeys})
-  if (!parsed.success) throw source.refuse(parsed.error.issues.flatMap(mistakesOf))
-  const mistakes = checkMeaning(parsed.data)
+  const policy = validate(layOver(defaultPolicy, settings), source)
+  const mistakes = checkMeaning(policy)
   if (mistakes.length > 0) throw source.refuse(mistakes)
-  return withSenders(parsed.data)
+  // The default senders can take a full list over its limit.
+  return validate(withSenders(policy), source)
+}
+
+function validate(settings: unknown, source: PolicySource): Policy {
+  const parsed = policySchema.safeParse(settings, {reportInput: true, error: knownKeys})
+  if (parsed.success) return parsed.data
+  throw source.refuse(parsed.error.issues.flatMap(mistakesOf))
 }
 
 export function compilePolicyFile(path: string): Policy {

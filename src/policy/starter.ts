@@ -31,7 +31,7 @@ export function starterPolicy(email: string): string {
   "scrub": {
     // The agent never sees mail from these, nor Google's account mail. Like "bank.example" or "ann@example.com".
     "blocked_senders": [],
-    // "safe" cuts a link that could carry a token down to its host. "none" does that to every link.
+    // "safe" cuts a link that could carry a token down to its host. "none" shows no link at all.
     "links": "safe"
   },
   "triage": {

@@ -107,6 +107,9 @@ describe('a mistake', () => {
   it('of size or depth is refused', () => {
     expect(() => compilePolicy('['.repeat(100_000))).toThrow('nest over 16')
     expect(() => compilePolicy(`{}${' '.repeat(1_000_000)}`)).toThrow('over 1 MB')
+    const senders = (length: number) => ({scrub: {blocked_senders: Array.from({length}, (_, n) => `s${n}.example`)}})
+    expect(compile(senders(1997)).scrub.blocked_senders).toHaveLength(2000)
+    expect(() => compile(senders(1998))).toThrow('blocked_senders: this is too long')
   })
 
   it('in the file itself is named', () => {
