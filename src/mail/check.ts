@@ -84,11 +84,12 @@ function scrubMail(mail: MailPassages, scrubber: Scrubber, envelope: Envelope): 
     scrub(mail.body),
   ]
   const unseen = mail.unseen.map(scrub)
+  const hasSecretMarkup = mail.markup.passages.some((passage) => scrub(passage).hadSecret)
   const files = mail.files.map(({part, name}) => ({part, ...scrub(name)}))
   const altered: [MailField, boolean][] = [
     ['people', from.isAltered || to.isAltered || cc.isAltered || scrub(mail.unseenPeople).hadSecret],
     ['subject', subject.isAltered],
-    ['body', body.isAltered || addsWords(unseen, `${subject.text} ${body.text}`)],
+    ['body', body.isAltered || hasSecretMarkup || addsWords(unseen, `${subject.text} ${body.text}`)],
     ['filenames', files.some((file) => file.isAltered)],
   ]
   return {
@@ -105,7 +106,7 @@ function scrubMail(mail: MailPassages, scrubber: Scrubber, envelope: Envelope): 
       size: part.body?.size ?? 0,
     })),
     altered: altered.filter(([, isAltered]) => isAltered).map(([field]) => field),
-    hadSecret: [from, to, cc, subject, body, ...unseen, ...files].some((field) => field.hadSecret),
+    hadSecret: hasSecretMarkup || [from, to, cc, subject, body, ...unseen, ...files].some((field) => field.hadSecret),
     markup: mail.markup.scrub(scrubber),
     envelope,
   }

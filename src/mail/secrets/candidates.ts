@@ -143,10 +143,16 @@ export function hasCodeShape({shape, size, groups}: Candidate): boolean {
 /** The shapes that most codes have, and few other things. */
 export function isTypicalCode(passage: Passage, {start, end, shape, size, groups}: Candidate): boolean {
   if (shape === 'digits') return size >= 5 && size <= 9
-  if (shape === 'capitals') return groups.length > 1
+  if (shape === 'capitals') return groups.length > 1 && /[-|]/.test(passage.shapes.slice(start, end))
   return shape === 'mixed' && size >= 6 && size <= 16 && !isNameLike(passage.shapes.slice(start, end))
 }
 
 export function isNameLike(text: string): boolean {
   return NAME_LIKE.test(text) && /[a-z]{3}/.test(text)
+}
+
+/** "WRWM-SNSH" or "HQ7-22K-ZP9". */
+export function isGroupedCode(passage: Passage, candidate: Candidate): boolean {
+  const isInCapitals = /^[A-Z\d]{3,6}(?:-[A-Z\d]{3,6})+$/.test(passage.shapes.slice(candidate.start, candidate.end))
+  return isInCapitals && candidate.shape !== 'digits' && hasCodeShape(candidate)
 }

@@ -1,5 +1,13 @@
 // One-time codes. The less the layout ties a value to a label, the more the words around it must say.
-import {type Candidate, hasCodeShape, isKnownWord, isLettersOnly, isNameLike, isTypicalCode} from './candidates.js'
+import {
+  type Candidate,
+  hasCodeShape,
+  isGroupedCode,
+  isKnownWord,
+  isLettersOnly,
+  isNameLike,
+  isTypicalCode,
+} from './candidates.js'
 import {means} from './cues.js'
 import {commerceNear, isPurposeSignIn, isUnknownLanguage, signInNear, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
@@ -27,6 +35,10 @@ import {adjoins, isPresented, labelAfter, labelAround, labelBefore, leadsToLabel
 /** A likely code is redacted. A certain one can also get its mail withheld. Undefined leaves it to the next rule. */
 type Verdict = 'certain' | 'likely' | 'ordinary' | undefined
 
+const WRAPPED = /(?<=[^\n]{55}\p{L}\n)/uy
+/** A postal code before its town. */
+const BEFORE_NAME = / \p{Lu}\p{Ll}/uy
+
 function subjectNamesCode(passage: Passage, isCommerce: boolean): boolean {
   const isPlainCode = (label: Label): boolean =>
     mayBeSecret(label) && !(isCommerce && label.qualifiers.includes('confirm'))
@@ -46,9 +58,10 @@ function evidenceFor(passage: Passage, label: Label, candidate: Candidate): numb
     [isAskedFor && (shape === 'digits' || commerce === 0), 1],
     [means(label.noun, 'pin') && size !== 6, 2],
     [means(label.noun, 'number'), -1],
+    [means(label.noun, 'key') && isGroupedCode(passage, candidate), 2],
     [candidate.groups.length > 1 && !hasCodeShape(candidate), -2],
-    [shape !== 'digits' && !(passage.isShort && standsAlone(passage, candidate)), -1],
-    [shape === 'word', passage.isShort ? -1 : -3],
+    [shape !== 'digits' && !(passage.isUpFront(candidate) && standsAlone(passage, candidate)), -1],
+    [shape === 'word', passage.isUpFront(candidate) ? -1 : -3],
     [subjectNamesCode(passage, commerce > 0), 1],
   ]
   return points.reduce(
@@ -58,7 +71,8 @@ function evidenceFor(passage: Passage, label: Label, candidate: Candidate): numb
 }
 
 function underLabel(passage: Passage, label: Label, candidate: Candidate): Verdict {
-  if (label.sense === 'sign-in') return candidate.shape !== 'word' || passage.isShort ? 'certain' : 'likely'
+  if (label.sense === 'sign-in')
+    return candidate.shape !== 'word' || passage.isUpFront(candidate) ? 'certain' : 'likely'
   if (means(label.noun, 'number') && label.sense !== 'open') return 'ordinary'
   if (label.sense === 'ordinary')
     return !label.qualifiers.includes('promo') && warningsNear(passage, candidate) >= 2 ? 'likely' : 'ordinary'
@@ -110,6 +124,9 @@ function judgeBeforeLabel(passage: Passage, candidate: Candidate): Verdict {
 /** Letters alone may be a heading, a brand or a name, so they need words that hand something over. */
 function mayBeLetterCode(passage: Passage, candidate: Candidate): boolean {
   if (isKnownWord(passage, candidate)) return false
+  // The last word of a wrapped sentence has a line to itself too.
+  if (passage.fits(WRAPPED, candidate.start) && candidate.groups.length === 1 && !passage.isEmphasised(candidate))
+    return false
   if (candidate.shape === 'word' && !/^[a-z]{5,12}$/.test(passage.shapes.slice(candidate.start, candidate.end)))
     return false
   return (
@@ -124,13 +141,17 @@ function mayBeLetterCode(passage: Passage, candidate: Candidate): boolean {
 function judgeSetApart(passage: Passage, candidate: Candidate): Verdict {
   const isAlone = standsAlone(passage, candidate)
   const isAskedFor = candidate.shape !== 'word' && means(wordBefore(passage, candidate), 'enter')
-  if (!isAlone && !isAskedFor && !standsOut(passage, candidate)) return undefined
+  const isHeldUp =
+    isGroupedCode(passage, candidate) && followsColon(passage, candidate) && endsClause(passage, candidate)
+  if (!isAlone && !isAskedFor && !isHeldUp && !standsOut(passage, candidate)) return undefined
+  if (!isAlone && isNameLike(passage.shapes.slice(candidate.start, candidate.end)) && candidate.shape === 'mixed')
+    return undefined
   if (isLettersOnly(candidate) && !mayBeLetterCode(passage, candidate)) return undefined
   const label = labelAround(passage, candidate)
   const warnings = warningsNear(passage, candidate)
   const fits = hasCodeShape(candidate) || (isAlone && label !== undefined && candidate.shape !== 'digits')
   const marks = warnings + Number(label?.sense === 'sign-in') + Number(isTypicalCode(passage, candidate))
-  if (!fits || (!passage.isShort && marks < 2)) return undefined
+  if (!fits || (!passage.isUpFront(candidate) && marks < 2)) return undefined
   if (label) {
     const verdict = underLabel(passage, label, candidate)
     return verdict === 'certain' && !(isAlone && (warnings > 0 || isTypicalCode(passage, candidate)))
@@ -145,8 +166,9 @@ function judgeSetApart(passage: Passage, candidate: Candidate): Verdict {
   const isShowpiece =
     isAlone &&
     (isParagraph(passage, candidate) || passage.isEmphasised(candidate)) &&
-    !passage.saysNear('record', candidate)
-  return passage.isShort && signs >= (isShowpiece ? 0 : isAlone || candidate.shape === 'digits' ? 1 : 2)
+    !passage.says('record', candidate.end, candidate.end + 30)
+  return passage.isUpFront(candidate) &&
+    signs >= (isShowpiece || isHeldUp ? 0 : isAlone || isAskedFor || candidate.shape === 'digits' ? 1 : 2)
     ? 'likely'
     : undefined
 }
@@ -181,14 +203,19 @@ function judgeLoose(passage: Passage, candidate: Candidate, isOnly: boolean): Ve
     [around?.sense !== 'sign-in' && signInNear(passage, candidate, 150), 1],
     [isAnnounced(passage, candidate) && endsClause(passage, candidate), 0.5],
     [!label && passage.saysNear('notice', candidate), -1],
-    [!label && followsAbbreviation(passage, candidate), -1],
-    [around !== undefined && passage.isShort && passage.isLine && passage.links.length === 0, 1],
+    [
+      !label &&
+        (followsAbbreviation(passage, candidate) || (candidate.size < 6 && passage.fits(BEFORE_NAME, candidate.end))),
+      -1,
+    ],
+    [isGroupedCode(passage, candidate), 1],
+    [around !== undefined && passage.isUpFront(candidate) && passage.isLine && passage.links.length === 0, 1],
     [isDigits && candidate.size === 6, 1],
-    [isDigits && isOnly && passage.isShort, 0.5],
+    [isDigits && isOnly && passage.isUpFront(candidate), 0.5],
     [isDigits && isPurposeSignIn(passage, candidate), 0.5],
     [warnings === 0 && passage.saysNear('minutes', candidate, 100), 0.5],
     [!isTypicalCode(passage, candidate), isDigits ? -0.5 : -1.5],
-    [!passage.isShort, -0.5],
+    [!passage.isUpFront(candidate), -0.5],
     [label?.sense !== 'sign-in', -commerceNear(passage, candidate) / 2],
   ]
   const evidence = points.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), warnings)
@@ -208,7 +235,7 @@ function judgePlaced(passage: Passage, candidate: Candidate, isForeign: boolean)
 
 /** In a long text, no rule finds a code unless something in reach names one or speaks of signing in. */
 export function mayHoldCode(passage: Passage, place: Range = {start: 0, end: passage.prose.length}): boolean {
-  if (passage.isShort || anyStartsIn(passage.codeLabels, place.start - NEAR, place.end + NEAR)) return true
+  if (passage.isUpFront(place) || anyStartsIn(passage.codeLabels, place.start - NEAR, place.end + NEAR)) return true
   return passage.context.some((other) => other.openingLabels.length > 0) || signInNear(passage, place, 300)
 }
 

@@ -108,23 +108,21 @@ function findMatches(text: string): Match[] {
   return matches
 }
 
-function isAmidEnglish(matches: Match[], at: number): boolean {
+function isAmidEnglish(text: string, matches: Match[], at: number): boolean {
   const start = matches[at]?.start ?? 0
+  const isNear = (other: number): boolean =>
+    Math.abs(other - start) < ENGLISH_REACH &&
+    !/\n[> ]*\n/.test(text.slice(Math.min(start, other), Math.max(start, other)))
   const isEnglishWord = (entry: Entry): boolean => entry.isEnglish && entry.concept === 'common'
   return matches
     .slice(Math.max(0, at - 6), at + 7)
-    .some(
-      (match) =>
-        Math.abs(match.start - start) < ENGLISH_REACH &&
-        match.end - match.start > 2 &&
-        match.entries.some(isEnglishWord),
-    )
+    .some((match) => match.end - match.start > 2 && match.entries.some(isEnglishWord) && isNear(match.start))
 }
 
 /** The vocabulary's words in a text that `foldShapes` and `foldCase` have been over, in order. */
 export function findCues(text: string): Cue[] {
   const cues = findMatches(text).map(({start, end, entries}, at, matches) => {
-    const isDoubtful = entries.some((entry) => entry.isAmbiguous) && isAmidEnglish(matches, at)
+    const isDoubtful = entries.some((entry) => entry.isAmbiguous) && isAmidEnglish(text, matches, at)
     const meant = isDoubtful ? entries.filter((entry) => !entry.isAmbiguous) : entries
     return {start, end, concepts: meant.map((entry) => entry.concept)}
   })

@@ -5,7 +5,8 @@ import type {Range} from './ranges.js'
 import type {Concept} from './vocabulary/concepts.js'
 
 const PHRASE = 45
-const COMMERCE_REACH = 250
+const COMMERCE_BEFORE = 250
+const COMMERCE_AFTER = 150
 const OPENING_WORDS = 120
 
 export function pairsNear(
@@ -63,10 +64,11 @@ export function isPurposeSignIn(passage: Passage, place: Range): boolean {
 
 /** How strongly the words around a place speak of an offer (3) or an order (2). */
 export function commerceNear(passage: Passage, place: Range & {shape?: string}): number {
-  // A shop's footer says nothing of the number above it, but "at checkout" does follow a promo code.
-  const to = place.shape === 'digits' ? passage.sentenceAround(place).end : place.end + COMMERCE_REACH
+  // "At checkout" follows a promo code, but a shop's footer says nothing of the sign-in code above it.
+  const isSettled = place.shape === 'digits' || isPurposeSignIn(passage, place) || warningsNear(passage, place) > 0
+  const to = isSettled ? passage.sentenceAround(place).end : place.end + COMMERCE_AFTER
   const says = (concept: Concept): boolean =>
-    passage.says(concept, place.start - COMMERCE_REACH, to) ||
+    passage.says(concept, place.start - COMMERCE_BEFORE, to) ||
     passage.context.some((other) => other.says(concept, 0, OPENING_WORDS))
   return says('promo') ? 3 : says('record') ? 2 : 0
 }

@@ -56,7 +56,7 @@ function looksRandom(text: string): boolean {
 
 /** A short mail about signing in has little other use for a long opaque value that it does not name as an id. */
 function isNamedByAccountMail(passage: Passage, run: Range): boolean {
-  if (!passage.isShort || run.end - run.start < 16 || commerceNear(passage, run) > 0) return false
+  if (!passage.isUpFront(run) || run.end - run.start < 16 || commerceNear(passage, run) > 0) return false
   if (isUnknownLanguage(passage)) return true
   const isAboutSignIn = signInNear(passage, run, LABEL_REACH) || passage.saysNear('password', run, LABEL_REACH)
   return (

@@ -82,7 +82,7 @@ export function findLabels(text: string, cues: Cue[]): Label[] {
 
 /** Whether the label could name a short code. A lasting password has rules of its own. */
 export function namesCode({noun, sense, qualifiers}: Label): boolean {
-  if (means(noun, 'code', 'otp', 'pin') || (means(noun, 'key') && !means(noun, 'number'))) return true
+  if (means(noun, 'code', 'otp', 'pin', 'key')) return true
   if (means(noun, 'password')) return qualifiers.includes('temporary')
   return means(noun, 'number') && (sense !== 'open' || qualifiers.includes('confirm'))
 }

@@ -1,6 +1,7 @@
 // Secrets that come several at a time: recovery codes, a wallet's words, a table's password column.
 import type {Token} from './candidates.js'
 import {means} from './cues.js'
+import {commerceNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import type {Label} from './labels.js'
 import {NEAR, type Passage} from './passage.js'
@@ -44,14 +45,22 @@ function namesSecretList(passage: Passage, run: Token[]): Label | undefined {
 }
 
 export function findCodeLists(passage: Passage, tokens: Token[]): Finding[] {
-  if (passage.codeLabels.length === 0 && passage.context.every((other) => other.codeLabels.length === 0)) return []
   return evenRuns(passage, tokens).flatMap((run) => {
     const words = run.filter(({text}) => /^[a-z]+$/.test(text)).length
     const areCodes = run.length >= 6 || words * 3 < run.length
     const areDates = run.every(({text}) => /^\d{4}-\d\d-\d\d$/.test(text))
-    const label = areCodes && !areDates ? namesSecretList(passage, run) : undefined
+    if (!areCodes || areDates) return []
+    const label = namesSecretList(passage, run)
     const isBackup = label?.qualifiers.includes('backup') ?? false
-    if (!label || (run.length < MIN_ITEMS && !isBackup)) return []
+    const [first] = run
+    const isGuarded =
+      first &&
+      run.length >= 6 &&
+      words === 0 &&
+      passage.isUpFront(first) &&
+      passage.saysNear('secrecy', first, 200) &&
+      commerceNear(passage, first) === 0
+    if (!isBackup && !(label && run.length >= MIN_ITEMS) && !isGuarded) return []
     return run.map(
       ({start, end}): Finding => ({
         start,

@@ -11,13 +11,16 @@ function mapValues(value: Json, key: string, convert: Convert, keeps: (key: stri
   if (Array.isArray(value)) return value.map((inner) => mapValues(inner, key, convert, keeps))
   if (typeof value === 'object') {
     const entries = Object.entries(value).filter(([name]) => keeps(name))
-    return Object.fromEntries(entries.map(([name, inner]) => [name, mapValues(inner, name, convert, keeps)]))
+    const type = /^[a-z]{1,40}$/i.exec(String(value['@type'] ?? ''))?.[0] ?? ''
+    return Object.fromEntries(
+      entries.map(([name, inner]) => [name, mapValues(inner, `${type}. ${name}`, convert, keeps)]),
+    )
   }
   const text = convert(`${key.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase()}: `, normalize(String(value)))
   return text === String(value) ? value : text
 }
 
-/** schema.org items, with each value read as the line "its key: the value". */
+/** schema.org items, with each value read as the line "type. key: value". */
 export class Markup {
   private readonly lines = new Map<string, Passage>()
 

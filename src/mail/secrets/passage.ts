@@ -11,6 +11,8 @@ import type {Concept} from './vocabulary/concepts.js'
 export const NEAR = 600
 const SENTENCE_REACH = 200
 const SHORT_MAIL = 2000
+const OPENING = 500
+const WITH_SMALL_PRINT = 6000
 
 const ADDRESS = /(?<![\w.+=-])[\w.+=-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}/gi
 const ALPHANUMERIC_RUN = /[a-z\d][a-z\d!#$%&*+?@^~]{4,}/g
@@ -74,6 +76,13 @@ export class Passage {
 
   get isShort(): boolean {
     return this.prose.length <= SHORT_MAIL && this.context.every((other) => other.prose.length <= SHORT_MAIL)
+  }
+
+  /** Whether a place is where a transactional mail says its piece: anywhere in a short one, or above the small print. */
+  isUpFront({start}: Range): boolean {
+    return (
+      this.isShort || (start < OPENING && [this, ...this.context].every(({prose}) => prose.length <= WITH_SMALL_PRINT))
+    )
   }
 
   get isLine(): boolean {

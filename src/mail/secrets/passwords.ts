@@ -64,7 +64,9 @@ function judge(passage: Passage, label: Label, run: Range): 'certain' | 'likely'
   const text = passage.shapes.slice(run.start, run.end)
   const gap = passage.shapes.slice(label.end, Math.max(label.end, run.start))
   const isDirect = DIRECT.test(gap) && run.start >= label.end
-  const isColon = isDirect && /[:=|]/.test(gap)
+  const isColon = isDirect
+    ? /[:=|]/.test(gap)
+    : gap.length < 16 && gap.includes(':') && means(wordBefore(passage, run), 'is')
   if (
     text.length < 4 ||
     (NOT_A_VALUE.test(text) &&
@@ -101,6 +103,13 @@ function judge(passage: Passage, label: Label, run: Range): 'certain' | 'likely'
   if (text.length < 6) return undefined
   if (standsAlone(passage, run) || passage.isEmphasised(run))
     return isOdd || (isDirect && /\d/.test(text)) ? 'likely' : undefined
+  const hasEveryKind =
+    /\p{Ll}/u.test(text) &&
+    /\p{Lu}/u.test(text) &&
+    /\d/.test(text) &&
+    !isNameLike(text.replace(/\W$/, '')) &&
+    !text.includes('/')
+  if (inSentence && hasEveryKind && passage.isUpFront(run) && !passage.saysNear('notice', run, 100)) return 'likely'
   const isClose = /^[\p{L}\p{M}]{0,4} ?$/u.test(gap) || / (?:to|as|auf|en|a|à|para|на|na) $/.test(gap)
   return inSentence &&
     (isOdd
@@ -151,8 +160,8 @@ function labelledPasswords(passage: Passage): Finding[] {
 
 /** A made-up value after a colon or on its own line, where the word for "password" may be one we do not know. */
 function unlabelledPasswords(passage: Passage): Finding[] {
-  if (!passage.isShort) return []
-  return matchRanges(passage.values, LAST_RUN).filter((run) => {
+  return matchRanges(passage.isUpFront({start: 0, end: 0}) ? passage.values : '', LAST_RUN).filter((run) => {
+    if (!passage.isUpFront(run)) return false
     const text = passage.values.slice(run.start, run.end)
     const isRandom =
       /[a-z]/.test(text) &&
@@ -178,7 +187,7 @@ function codesWithSymbols(passage: Passage): Finding[] {
     /[A-Za-z\d][!#$%&*+?@^~;]+[A-Za-z\d]/.test(passage.values.slice(start, end)) &&
     /[A-Z\d]/.test(passage.values.slice(start, end))
   return passage.codeLabels
-    .filter((label) => mayBeSecret(label) && passage.isShort)
+    .filter((label) => mayBeSecret(label) && passage.isUpFront(label))
     .flatMap((label) => passwordsOf(passage, label))
     .filter(hasSymbols)
 }

@@ -33,7 +33,7 @@ export interface LinkParts {
 const MAX_PLAIN_LENGTH = 400
 const PARTS = /^(?:([a-z][a-z\d+.-]*):\/\/|(mailto|sms):)?(?:([^/?#]*)@)?([^/?#]*)([^?#]*)\??([^#]*)#?(.*)$/is
 const WORD =
-  /^(?:\p{Lu}?[\p{Ll}\p{Lo}\p{M}]{1,24}|\p{Lu}{1,4}|README|CHANGELOG|LICENSE|CONTRIBUTING|(?:\p{Lu}?\p{Ll}{3,14})(?:\p{Lu}\p{Ll}{2,14}){1,4}(?:20\d\d)?)$/u
+  /^(?:\p{Lu}?[\p{Ll}\p{Lo}\p{M}]{1,19}|\p{Lu}{1,4}|README|CHANGELOG|LICENSE|CONTRIBUTING|(?:\p{Lu}?\p{Ll}{3,14})(?:\p{Lu}\p{Ll}{2,14}){1,4}(?:20\d\d)?)$/u
 const NUMBERED_WORD =
   /^(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-z]{1,2}|[A-Z]\d{1,2}|rfc\d{1,5}|[A-Z]?[a-z]{3,14}(?:\d{1,2}|20\d\d))$/
 const UNPRONOUNCEABLE = /^[^aeiouy]{5,}$|[bcdfgjklmnpqrstvwxz]{6}|q[^ul]..|[jvx][bcdfgjkqwxz]|[bcfgkpw][qxz]/

@@ -30,10 +30,14 @@ export function isOfferedForSignIn(passage: Passage, link: FoundLink): boolean {
       isAsked || isSubject || isWarned(passage, link) || passage.says('invite', from, to) || isUnknownLanguage(passage)
     )
   if (link.kind === 'plain')
-    return passage.isShort && (isSubject || (isAsked && (isWarned(passage, link) || /\d{4}/.test(link.url))))
+    return passage.isUpFront(link) && (isSubject || (isAsked && (isWarned(passage, link) || /\d{4}/.test(link.url))))
   if (passage.context.some((other) => asksToSignIn(other)) && passage.prose.length < TERSE && passage.links.length <= 2)
     return true
-  return isWarned(passage, link) && (isAsked || (isSubject && passage.isShort)) && (isSubject || passage.isShort)
+  return (
+    isWarned(passage, link) &&
+    (isAsked || (isSubject && passage.isUpFront(link))) &&
+    (isSubject || passage.isUpFront(link))
+  )
 }
 
 /** Whether the link is what the mail was sent for, rather than the footer of a notice or a newsletter. */
