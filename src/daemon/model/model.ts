@@ -55,6 +55,11 @@ export class Model {
     return this.settings !== undefined
   }
 
+  /** How long `ask` will go on refusing because the service has just failed. */
+  get awayForMs(): number {
+    return Math.max(0, (this.outage?.until ?? 0) - performance.now())
+  }
+
   get status(): ModelStatus | null {
     if (!this.settings) return null
     const {provider, model} = this.settings
@@ -70,7 +75,7 @@ export class Model {
     const {settings} = this
     if (!settings) return undefined
     this.daemon.gate.assertOpen()
-    if (this.outage && performance.now() < this.outage.until) throw this.outage.cause
+    if (this.outage && this.awayForMs > 0) throw this.outage.cause
     this.spendCall()
     try {
       const answer = await this.send(settings, question)
@@ -142,7 +147,7 @@ export class Model {
 
   /** Calls that were under way together fail together, and count once. */
   private failed(cause: Refusal): void {
-    if (this.outage && performance.now() < this.outage.until) return
+    if (this.awayForMs > 0) return
     const failures = (this.outage?.failures ?? 0) + 1
     this.outage = {failures, until: performance.now() + backOff(failures, 2000, 900_000), cause}
     if (failures < ALERT_AFTER_FAILURES) return
