@@ -1,5 +1,41 @@
+import {makeBrief} from '../brief/brief.js'
+import {parseSince} from '../../common/since.js'
 import type {Daemon, Feature} from '../context.js'
+import {Dispatch} from './dispatch.js'
+import {Jobs} from './jobs.js'
+import {listRecords} from './records.js'
+import {workersOf} from './registry.js'
+import {Runner} from './runner.js'
+import type {Worker} from './worker.js'
 
-export function workersFeature(_daemon: Daemon): Feature {
-  return {}
+export function workersFeature(daemon: Daemon): Feature {
+  const workers = (): Worker[] => workersOf(daemon)
+  const jobs = new Jobs(daemon.store)
+  const runner = new Runner(daemon, jobs, workers)
+  const dispatch = new Dispatch(daemon, jobs, runner, workers)
+  return {
+    api: {
+      'GET /brief': async ({since}, {accounts}) => {
+        // A + that was not escaped in the URL arrives as a space.
+        const from = parseSince(since.replace(/(?<=T[\d:.]+) /, '+'), daemon.now())
+        await Promise.all(accounts.map(({sync}) => sync.fresh()))
+        return makeBrief(daemon, accounts, from)
+      },
+      'GET /records/{worker}': async (wanted, request) => {
+        const {accounts} = request
+        await Promise.all(accounts.map(({sync}) => sync.fresh()))
+        const reply = listRecords(daemon, accounts, wanted)
+        request.note({worker: reply.worker, ids: reply.records.slice(0, 100).map(({message_id}) => message_id)})
+        return reply
+      },
+    },
+    start() {
+      dispatch.adoptPolicy()
+      dispatch.review.start()
+      runner.start()
+    },
+    async stop() {
+      await Promise.all([dispatch.review.stop(), runner.stop()])
+    },
+  }
 }

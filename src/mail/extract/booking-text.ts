@@ -56,11 +56,14 @@ export function referenceIn(written: string): string | null {
   return null
 }
 
+export function saysCancelled(subject: string): boolean {
+  const folded = fold(normalize(subject))
+  return mentions(folded, words().cancelled) && !/^re:|\?/.test(folded) && !mentions(folded, words().doubt)
+}
+
 /** If the subject says that something has been cancelled, every code in the mail that could name a booking or a leg. */
 export function cancelledReferences(mail: ScrubbedMail): string[] {
-  const subject = fold(normalize(mail.subject))
-  const asked = /^re:|\?/.test(subject) || mentions(subject, words().doubt)
-  if (asked || !mentions(subject, words().cancelled)) return []
+  if (!saysCancelled(mail.subject)) return []
   const text = normalize(`${mail.subject}\n${ownText(mail)}`)
   const codes = text.match(/\b(?:[A-Z]{2,3} \d{1,5}\b|[A-Za-z\d][A-Za-z\d.-]{2,24})/g) ?? []
   const likely = codes.filter((code) => /\d/.test(code) || /^[A-Z]{5,8}\.?$/.test(code))

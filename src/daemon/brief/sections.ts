@@ -1,0 +1,72 @@
+// The parts of the brief that come from workers and approvals. They do not depend on `since`.
+import type {BriefSections} from '../../client/wire/brief.js'
+import type {FollowUpRecord} from '../../client/wire/records.js'
+import {bookingTitle} from '../../mail/extract/booking.js'
+import {roughInstant} from '../../mail/extract/dates.js'
+import type {Invoice} from '../../mail/extract/facts.js'
+import type {TravelNews} from '../../mail/extract/itinerary.js'
+import {decide} from '../../policy/decide.js'
+import type {Account} from '../accounts.js'
+import type {Daemon} from '../context.js'
+import {Facts, type Found} from '../workers/facts.js'
+import {invoiceRecords, isOpen} from '../workers/invoices.js'
+import {workersOf} from '../workers/registry.js'
+import {lastMoment, travelRecords} from '../workers/travel.js'
+
+export type Section = keyof BriefSections
+/** The lowest rank comes first when the items of several accounts are merged. */
+export interface Ranked<Item> {
+  rank: number
+  item: Item
+}
+export type RankedSections = {[Name in Section]: Ranked<BriefSections[Name][number]>[]}
+
+const MAX_TEXT = 90
+
+export function clip(text: string): string {
+  return text.length > MAX_TEXT ? `${[...text.slice(0, MAX_TEXT)].slice(0, -1).join('')}…` : text
+}
+
+export function workSections(daemon: Daemon, account: Account): Omit<RankedSections, 'urgent' | 'important'> {
+  // The brief is no way around a policy that denies records.
+  const workers = decide(daemon.seals.policy, account, 'records').tier === 'denied' ? [] : workersOf(daemon)
+  const named = (name: string): typeof workers => workers.filter((worker) => worker.name === name)
+  const current = <Fact>(name: string): Found<Fact>[] =>
+    named(name).flatMap((worker) => new Facts(daemon, account, worker).current() as Found<Fact>[])
+  const followUps = named('follow-ups').flatMap((worker) => worker.records?.(new Facts(daemon, account, worker)) as FollowUpRecord[])
+  return {
+    needs_reply: replies(followUps, 'needs_reply'),
+    awaiting_reply: replies(followUps, 'awaiting_reply'),
+    trips: trips(current('travel'), daemon.now()),
+    bills_due: bills(current('invoices'), daemon.now()),
+    pending_approvals: [],
+  }
+}
+
+function replies(records: FollowUpRecord[], kind: FollowUpRecord['kind']): RankedSections['needs_reply'] {
+  return records
+    .filter((record) => record.kind === kind)
+    .map(({message_id: id, thread_id, date, days, ...record}) => {
+      const forged = kind === 'needs_reply' && !record.sender_verified
+      const item = {id, thread_id, with: clip(record.with), subject: clip(record.subject), days, ...(forged && {unverified: forged})}
+      return {rank: -Date.parse(date), item}
+    })
+}
+
+function trips(found: Found<TravelNews>[], now: number): RankedSections['trips'] {
+  return travelRecords(found, now).flatMap((record) => {
+    const {message_id: id, start, confirmation_number, disputed} = record
+    if (!start || lastMoment(record) < now) return []
+    const status = disputed ? 'disputed' : record.status
+    return {rank: roughInstant(start), item: {id, what: clip(bookingTitle(record)), start, confirmation_number, status}}
+  })
+}
+
+function bills(found: Found<Invoice[]>[], now: number): RankedSections['bills_due'] {
+  return invoiceRecords(found, now)
+    .filter((record) => isOpen(record, now))
+    .map(({message_id: id, vendor, amount, currency, due_date, sender_verified}) => ({
+      rank: due_date ? roughInstant(due_date) : Number.MAX_SAFE_INTEGER,
+      item: {id, vendor: vendor && clip(vendor), amount, currency, due_date, ...(!sender_verified && {unverified: true as const})},
+    }))
+}

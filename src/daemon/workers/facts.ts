@@ -1,0 +1,97 @@
+// One worker's findings in one account. Each passes the visibility check as it is read, so a record never outlives
+// its mail, and hidden mail has no say in any record.
+import type {RecordOrigin} from '../../client/wire/records.js'
+import {digestOf} from '../../common/canonical.js'
+import type {Stated} from '../../mail/extract/party.js'
+import {gmailUrl} from '../../mail/view.js'
+import type {Account} from '../accounts.js'
+import type {Daemon} from '../context.js'
+import type {Headline} from '../mailbox/mailbox.js'
+import type {SqlValue} from '../store/store.js'
+import type {Worker} from './worker.js'
+
+export type Origin = Headline & {sender_verified: boolean}
+export type Found<Fact> = Stated<Fact, Origin>
+
+interface Row {
+  id: string
+  verified: number
+  quoting: number
+  fact: string
+}
+
+const OWN = 'account = ?1 AND worker = ?2'
+
+export class Facts<Fact> {
+  constructor(
+    private readonly daemon: Daemon,
+    readonly account: Account,
+    private readonly worker: Worker<Fact>,
+  ) {}
+
+  get now(): number {
+    return this.daemon.now()
+  }
+
+  /** Oldest first, as are all lists here. */
+  all(): Found<Fact>[] {
+    return this.where('TRUE')
+  }
+
+  /** `condition` is SQL about the row `f`; its values are `?3` and on. */
+  where(condition: string, ...values: SqlValue[]): Found<Fact>[] {
+    return this.select(`worker_facts f WHERE ${OWN} AND (${condition})`, values)
+  }
+
+  /** The findings that are still of interest, with all that share a key with them. */
+  current(): Found<Fact>[] {
+    const current = `SELECT id FROM worker_facts WHERE ${OWN} AND until > ?3`
+    const keys = `SELECT key FROM (${current}) CROSS JOIN worker_keys USING (id) WHERE ${OWN}`
+    const related = `SELECT id FROM (${keys}) CROSS JOIN worker_keys INDEXED BY worker_keys_by_key USING (key) WHERE ${OWN}`
+    return this.among(`${current} UNION ${related}`, [this.now])
+  }
+
+  /** The newest `limit` findings under a key. */
+  under(key: string, limit: number): Found<Fact>[] {
+    return this.among(`SELECT id FROM worker_keys WHERE ${OWN} AND key = ?3 ORDER BY date DESC LIMIT ?4`, [key, limit])
+  }
+
+  /** Unchecked, so only for finding out what to ask `under`. */
+  keys(prefix: string): string[] {
+    const sql = `SELECT DISTINCT key FROM worker_keys WHERE ${OWN} AND key > ?3 AND key < ?3 || char(1114111)`
+    return this.daemon.store.all<{key: string}>(sql, this.account.email, this.worker.name, prefix).map(({key}) => key)
+  }
+
+  private among(ids: string, values: SqlValue[]): Found<Fact>[] {
+    return this.select(`(${ids}) CROSS JOIN worker_facts f USING (id) WHERE ${OWN}`, values)
+  }
+
+  private select(source: string, values: SqlValue[]): Found<Fact>[] {
+    const sql = `SELECT f.id, verified, quoting, fact FROM ${source} ORDER BY f.date, f.id`
+    return this.daemon.store.all<Row>(sql, this.account.email, this.worker.name, ...values).flatMap((row) => this.check(row) ?? [])
+  }
+
+  private check({id, verified, quoting, fact}: Row): Found<Fact> | undefined {
+    const {account, worker} = this
+    const headline = account.mailbox.headline(id)
+    if (!headline || !worker.wants(headline, account)) return undefined
+    if (quoting && account.rows.threadHoldsBlocked(headline.threadId)) return undefined
+    return {fact: JSON.parse(fact), origin: {...headline, sender_verified: Boolean(verified)}}
+  }
+}
+
+/** `identity` is whatever stays the same when later mail changes the record. */
+export function recordOrigin(origin: Origin, ...identity: (string | number)[]): RecordOrigin {
+  const {account, id, threadId, sender, from, sender_verified, date} = origin
+  return {
+    id: digestOf([account, ...identity]).slice(0, 16),
+    account,
+    message_id: id,
+    thread_id: threadId,
+    // The envelope is not scrubbed, so its address counts only where the scrubbed header still shows it.
+    sender: sender && from.toLowerCase().includes(sender) ? sender : from.slice(0, 200),
+    sender_verified,
+    date: new Date(date).toISOString(),
+    gmail_url: gmailUrl(account, id),
+  }
+}

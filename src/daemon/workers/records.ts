@@ -1,0 +1,30 @@
+import type {RecordsReply, WorkerRecord} from '../../client/wire/records.js'
+import {Refusal} from '../../common/refusal.js'
+import {fold} from '../../mail/extract/text.js'
+import type {Account} from '../accounts.js'
+import type {Daemon} from '../context.js'
+import {Facts} from './facts.js'
+import {workersOf} from './registry.js'
+
+interface Wanted {
+  worker: string
+  q?: string
+  max: number
+  offset: number
+}
+
+export function listRecords(daemon: Daemon, accounts: Account[], {worker: name, q, max, offset}: Wanted): RecordsReply {
+  const keepers = workersOf(daemon).filter(({records}) => records)
+  const worker = keepers.find((candidate) => candidate.name === name)
+  if (!worker) {
+    const hint = `Name one of: ${keepers.map((keeper) => keeper.name).join(', ')}.`
+    throw new Refusal('NOT_FOUND', 'there is no such worker, or the policy turns it off', hint)
+  }
+  const all = accounts.flatMap((account) => worker.records?.(new Facts(daemon, account, worker)) ?? [])
+  const kept = q ? all.filter((record) => searchable(record).includes(fold(q))) : all
+  return {worker: name, records: kept.slice(offset, offset + max), next_offset: offset + max < kept.length ? offset + max : null}
+}
+
+function searchable({id, account, message_id, thread_id, gmail_url, ...own}: WorkerRecord): string {
+  return fold(Object.values('fields' in own ? {sender: own.sender, ...own.fields} : own).join('\n'))
+}

@@ -1,0 +1,51 @@
+// All that a worker is given: one scrubbed mail, and its attachments' scrubbed text.
+import {isRefusal} from '../../common/refusal.js'
+import type {AttachmentInfo, ScrubbedMail} from '../../mail/types.js'
+import {decide} from '../../policy/decide.js'
+import type {Account} from '../accounts.js'
+import type {Daemon} from '../context.js'
+import {type Urgency, urgency} from '../gmail/quota.js'
+import type {AttachmentText} from '../mailbox/attachments.js'
+import type {VisibleMail} from '../mailbox/mailbox.js'
+
+const MAX_ATTACHMENTS = 5
+
+/** A worker that finds no quota soon gives way to the next job, and tries again later. */
+export function inBackground(): Urgency {
+  return urgency('background', 15_000)
+}
+
+export class Task {
+  constructor(
+    private readonly daemon: Daemon,
+    readonly account: Account,
+    readonly visible: VisibleMail,
+  ) {}
+
+  get mail(): ScrubbedMail {
+    return this.visible.mail
+  }
+
+  get text(): string {
+    return `${this.mail.subject}\n${this.mail.body}`
+  }
+
+  /** The readable attachments whose type or file name matches. None, where the policy keeps them from the agent. */
+  async attachments(kind: RegExp): Promise<AttachmentText[]> {
+    if (decide(this.daemon.seals.policy, this.account, 'attachment_text').tier === 'denied') return []
+    const matches = ({mime_type, filename}: AttachmentInfo): boolean => kind.test(mime_type) || kind.test(filename)
+    const texts: AttachmentText[] = []
+    for (const {part} of this.mail.attachments.filter(matches).slice(0, MAX_ATTACHMENTS)) {
+      try {
+        texts.push(await this.account.attachments.text(this.visible, part, inBackground()))
+      } catch (error) {
+        if (!isRefusal(error, 'UNREADABLE')) throw error
+      }
+    }
+    return texts
+  }
+
+  async documents(): Promise<string[]> {
+    return (await this.attachments(/pdf$|wordprocessingml|\.docx$|^text\/(plain|html)$|rfc822/i)).map(({text}) => text)
+  }
+}
