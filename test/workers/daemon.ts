@@ -11,7 +11,6 @@ export function withWorkers(pm) {
     await pm.synced()
     await eventually(() => expect(waiting()).toEqual([]))
   }
-  const labelId = (name, gmail = pm.gmail) => gmail.createLabel(name).id
   return {
     ...pm,
     settled,
@@ -23,7 +22,6 @@ export function withWorkers(pm) {
       await settled()
       return id
     },
-    labelId,
     records: async (worker) => (await pm.get(`/records/${worker}`)).body.records,
     events: () => pm.daemon.events.after(0, 1000).filter(({type}) => type === 'worker'),
   }

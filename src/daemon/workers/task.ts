@@ -1,4 +1,8 @@
 // All that a worker is given: one scrubbed mail, and its attachments' scrubbed text.
+import type {z} from 'zod'
+import {dayOf} from '../../mail/extract/dates.js'
+import {Grounding} from '../../mail/extract/grounding.js'
+import {modelOf} from '../model/model.js'
 import {isRefusal} from '../../common/refusal.js'
 import type {AttachmentInfo, ScrubbedMail} from '../../mail/types.js'
 import {decide} from '../../policy/decide.js'
@@ -9,6 +13,7 @@ import type {AttachmentText} from '../mailbox/attachments.js'
 import type {VisibleMail} from '../mailbox/mailbox.js'
 
 const MAX_ATTACHMENTS = 5
+const MAX_MODEL_TEXT = 12_000
 
 /** A worker that finds no quota soon gives way to the next job, and tries again later. */
 export function inBackground(): Urgency {
@@ -43,6 +48,18 @@ export class Task {
       }
     }
     return texts
+  }
+
+  /** One isolated model call, if a model is connected. Only what `mail` bears out may be kept of the answer. */
+  async ask<T>(instructions: string, schema: z.ZodType<T>): Promise<{answer: T; mail: Grounding} | undefined> {
+    const model = modelOf(this.daemon)
+    if (!model.connected) return undefined
+    const text = [this.text.slice(0, MAX_MODEL_TEXT), ...(await this.documents())].join('\n\n')
+    // The mail may have been hidden while its attachments were read.
+    if (!this.account.mailbox.headline(this.visible.id)) return undefined
+    const dated = `${instructions} The mail came on ${dayOf(this.visible.date)}.`
+    const answer = await model.ask({instructions: dated, text, schema})
+    return answer === undefined ? undefined : {answer, mail: new Grounding(text, this.visible.date)}
   }
 
   async documents(): Promise<string[]> {

@@ -1,5 +1,6 @@
 import type {TravelRecord} from '../../client/wire/records.js'
 import {bookingsFromMarkup} from '../../mail/extract/booking-markup.js'
+import {BOOKING_INSTRUCTIONS, bookingAnswer, groundBookings} from '../../mail/extract/booking-model.js'
 import {cancelledReferences, saysCancelled} from '../../mail/extract/booking-text.js'
 import {DAY_MS, roughInstant} from '../../mail/extract/dates.js'
 import type {Booking} from '../../mail/extract/facts.js'
@@ -23,14 +24,11 @@ export function travelWorker(policy: Policy): Worker<TravelNews> {
 }
 
 async function read(task: Task, labelled: boolean): Promise<TravelNews> {
-  const {mail, visible} = task
-  const cancels = cancelledReferences(mail)
-  let bookings = bookingsFromMarkup(mail.markup, visible.date)
+  let bookings = bookingsFromMarkup(task.mail.markup, task.visible.date)
   if (bookings.length === 0 && labelled) bookings = await fromCalendars(task)
-  if (bookings.length === 0 && labelled && cancels.length === 0) bookings = await fromModel(task)
-  // Markup that says which legs are off is more exact than the subject. Markup that calls none off is out of date.
-  const exact = bookings.some(({status}) => status === 'cancelled') || (bookings.length > 0 && cancels.length === 0)
-  return exact ? {bookings, cancels: []} : {bookings, cancels}
+  const cancels = bookings.length === 0 ? cancelledReferences(task.mail) : []
+  if (bookings.length === 0 && labelled) bookings = await fromModel(task)
+  return {bookings, cancels: bookings.some(({status}) => status === 'cancelled') ? [] : cancels}
 }
 
 async function fromCalendars(task: Task): Promise<Booking[]> {
@@ -41,8 +39,9 @@ async function fromCalendars(task: Task): Promise<Booking[]> {
   return [...new Set(calendars.map(({source}) => source ?? ''))].flatMap((source) => bookingsFromCalendar(source, task.text))
 }
 
-async function fromModel(_task: Task): Promise<Booking[]> {
-  return []
+async function fromModel(task: Task): Promise<Booking[]> {
+  const asked = await task.ask(BOOKING_INSTRUCTIONS, bookingAnswer)
+  return asked ? groundBookings(asked.answer, asked.mail) : []
 }
 
 function finding(news: TravelNews, received: number): Finding<TravelNews> | undefined {

@@ -33,7 +33,10 @@ export function groundBookings(answer: z.infer<typeof bookingAnswer>, mail: Grou
     .slice(0, MAX_BOOKINGS)
     .map(({kind, status, start, end, ...texts}) => {
       const kept = Object.fromEntries(Object.entries(texts).map(([field, value]) => [field, mail.text(value)]))
-      return newBooking({...kept, kind, status, start: mail.time(start), end: mail.time(end), source: 'model'})
+      const times = {start: mail.time(start), end: mail.time(end)}
+      const unsure = Object.values(times).some((time) => time && mail.isAmbiguous(time))
+      const warnings = unsure ? ['The mail writes a date so that day and month could be swapped; a model chose.'] : []
+      return newBooking({...kept, ...times, kind, status, source: 'model', warnings})
     })
     .filter(
       (booking) => booking.confirmation_number ?? (booking.start && (booking.number ?? booking.name ?? booking.to)),

@@ -4,11 +4,11 @@ import {escapePattern, fold, normalize, tidy} from './text.js'
 
 export class Grounding {
   private readonly folded: string
-  private readonly days: Set<string>
+  private readonly dates: string[][]
 
   constructor(text: string, received: number) {
     this.folded = fold(normalize(text))
-    this.days = new Set(findDates(this.folded, received).flatMap(({readings}) => readings))
+    this.dates = findDates(this.folded, received).map(({readings}) => readings)
   }
 
   /** The value, if the mail has it as whole words. Case, accents and spacing may differ. */
@@ -23,10 +23,19 @@ export class Grounding {
   /** As much of an ISO time as the mail bears out: the day, then the hour, then the offset. */
   time(claimed: string | null | undefined): string | null {
     const time = isoTime(tidy(claimed))
-    if (!time || !this.days.has(time.slice(0, 10))) return null
+    if (!time || this.spellingsOf(time).length === 0) return null
     if (time.length === 10 || !this.hasClock(Number(time.slice(11, 13)), time.slice(14, 16))) return time.slice(0, 10)
     const offset = time.slice(19)
     return `${time.slice(0, 16)}:00${this.hasOffset(offset) ? offset : ''}`
+  }
+
+  /** Whether the mail writes this day only in a way that could also mean another. */
+  isAmbiguous(time: string): boolean {
+    return this.spellingsOf(time).every((readings) => readings.length > 1)
+  }
+
+  private spellingsOf(time: string): string[][] {
+    return this.dates.filter((readings) => readings.includes(time.slice(0, 10)))
   }
 
   private hasClock(hour: number, minute: string): boolean {
