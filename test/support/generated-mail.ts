@@ -78,7 +78,7 @@ export function anyMail(random, secretShare = 0.03) {
 
 /** Replies that each quote everything before them. Returns the thread's id. */
 export async function deliverThread(mailbox, random, length) {
-  let previous
+  let previous = null
   for (let turn = 0; turn < length; turn++) {
     const mail = note(random)
     const quote = previous ? `\n\nOn Monday, ${previous.from} wrote:\n${previous.text.replace(/^/gm, '> ')}` : ''
