@@ -1,3 +1,4 @@
+import {Refusal} from '../../common/refusal.js'
 import type {ActionContent, CardNotes} from '../../mail/action.js'
 
 /** `running` lasts from the moment that Gmail may have heard of an action until its outcome is known. */
@@ -18,6 +19,8 @@ export interface Approval {
   id: string
   /** The same for every version of one request, so that one card can follow them all. */
   cardId: string
+  /** 1 for the first approval on its card. */
+  version: number
   account: string
   kind: ActionContent['kind']
   status: ApprovalStatus
@@ -50,4 +53,19 @@ export interface Review {
   approval: Approval
   /** Absent unless the approval is pending. */
   content?: ActionContent
+}
+
+export function notPending({
+  id,
+  status,
+  successor,
+  reason,
+}: Pick<Approval, 'id' | 'status' | 'successor' | 'reason'>): Refusal {
+  if (status === 'superseded') {
+    const hint = `Look at the new version: \`postmaster approve ${successor}\`.`
+    return new Refusal('DRAFT_CHANGED', 'the draft changed after this card was made, so nothing was sent', hint)
+  }
+  const mayRepeat = !successor && ['expired', 'failed', 'unknown'].includes(status)
+  const next = mayRepeat ? `The owner can run \`postmaster approve --again ${id}\`.` : 'Nothing more was done.'
+  return new Refusal('NOT_PENDING', `this approval's status is ${status}`, reason ? `${reason} ${next}` : next)
 }

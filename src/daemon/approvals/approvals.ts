@@ -1,10 +1,12 @@
 // What the terminal, the phone and the workers do with approvals. The caller has established who `actor` is.
+
+import {notPending} from '../../client/wire/approval.js'
 import {Refusal} from '../../common/refusal.js'
 import {type ActionContent, actionDigest} from '../../mail/action.js'
 import {type Daemon, perDaemon} from '../context.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
 import {type Desk, deskOf} from './desk.js'
-import {notPending, publicView} from './ledger.js'
+import {publicView} from './ledger.js'
 import type {ActionRequest, Approval, ApprovalRecord, Proposal, Review, Runner} from './types.js'
 
 const MAX_NOTE_LENGTH = 4000
@@ -41,6 +43,12 @@ export class Approvals {
 
   find(id: string): Approval | undefined {
     return this.desk.ledger.rows.get(id) && this.get(id)
+  }
+
+  /** The approval that a card shows now. */
+  onCard(cardId: string): Approval | undefined {
+    const record = this.desk.ledger.current(this.desk.ledger.rows.onCard(cardId))
+    return record && publicView(record)
   }
 
   /** The newest approval for a request's `key`. */

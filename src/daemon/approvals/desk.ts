@@ -64,7 +64,7 @@ export class Desk {
   blank({account, kind, key, requestedBy, operations, plan, draftId}: ActionRequest): ApprovalRecord {
     const id = randomBytes(6).toString('hex')
     return {
-      ...{id, cardId: id, account, kind, key, requestedBy, operations, plan, draftId},
+      ...{id, cardId: id, version: 1, account, kind, key, requestedBy, operations, plan, draftId},
       ...{status: 'preparing', summary: 'Checking a list of mail', notes: NO_NOTES, digest: '', mailIds: []},
       ...{agentMayRead: true, automatic: false, createdAt: this.daemon.now(), expiresAt: this.expiry()},
     }
@@ -94,7 +94,7 @@ export class Desk {
 
   /** A new approval on the card of `old`, which ends if it was pending. */
   async replace(old: ApprovalRecord, proposal: Proposal): Promise<ApprovalRecord> {
-    const next = {...(await this.withCard(this.blank(old), proposal)), cardId: old.cardId}
+    const next = {...(await this.withCard(this.blank(old), proposal)), cardId: old.cardId, version: old.version + 1}
     if (old.shown?.kind === 'send' && next.shown?.kind === 'send' && old.digest !== next.digest) {
       const {describeChanges} = await import('../../mail/card/changes.js')
       // The old text may come from mail that the new version no longer carries.
@@ -126,17 +126,18 @@ export class Desk {
     return {record: isAsPlanned ? current : this.ledger.amend(record.id, {plan: live.plan}), live}
   }
 
-  /** Runs an action that needs no card. `stillAllowed` throws if that has changed by the time Gmail is called. */
+  /** Runs an action that needs no card. `stillAllowed` is asked again just before Gmail is called. */
   async runAtOnce(
     record: ApprovalRecord,
     proposal: Proposal,
     by: string,
-    stillAllowed: () => void,
+    stillAllowed: () => boolean,
   ): Promise<ApprovalRecord> {
     const filled = await this.withCard({...record, automatic: true}, proposal)
     return this.execute(filled, proposal, (plan) => {
       this.daemon.gate.assertOpen()
-      stillAllowed()
+      if (!stillAllowed())
+        throw new Refusal('CONFLICT', 'this now needs approval, since a rule has just changed', 'Ask again.')
       const running = {...filled, plan, status: 'running', decidedBy: by} as const
       return this.ledger.rows.get(record.id) ? this.ledger.move(record.id, running) : this.ledger.add(running)
     })

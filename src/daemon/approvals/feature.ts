@@ -1,7 +1,8 @@
 // The routes by which the agent changes something, and the owner's calls that decide on them.
-import type {AdminHandlers, ApiHandlers, Daemon, Feature} from '../context.js'
+import type {AdminHandlers, Daemon, Feature} from '../context.js'
 import {approvalsOf} from './approvals.js'
 import {deskOf} from './desk.js'
+import {agentRoutes} from './routes.js'
 import {Upkeep} from './upkeep.js'
 
 function ownerCalls(daemon: Daemon): AdminHandlers {
@@ -29,9 +30,12 @@ function ownerCalls(daemon: Daemon): AdminHandlers {
 
 export function actingFeature(daemon: Daemon): Feature {
   const upkeep = new Upkeep(daemon)
-  const api: ApiHandlers = {}
+  const approvals = approvalsOf(daemon)
+  // Composing and cards need large libraries, which an idle daemon does without.
+  approvals.register('send', async () => (await import('../drafts/sending.js')).sendRunner(daemon))
+  approvals.register('bulk', async () => (await import('../bulk/runner.js')).bulkRunner(daemon))
   return {
-    api,
+    api: agentRoutes(daemon),
     admin: ownerCalls(daemon),
     start: () => upkeep.start(),
     async stop() {

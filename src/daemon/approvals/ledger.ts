@@ -1,4 +1,5 @@
 // The approval state machine: the only writer of approvals. Each step is one synchronous transaction.
+import {notPending} from '../../client/wire/approval.js'
 import {Refusal} from '../../common/refusal.js'
 import {recordOutcome} from '../audit/outcome.js'
 import type {Daemon} from '../context.js'
@@ -31,14 +32,6 @@ export function publicView(record: ApprovalRecord): Approval {
     canUndo: kind === 'bulk' && status === 'done' && Boolean(result?.changed) && !result?.undone,
     canAskAgain: canRepeat && (status === 'expired' || status === 'failed' || status === 'unknown'),
   }
-}
-
-export function notPending({status, successor, reason}: Pick<Approval, 'status' | 'successor' | 'reason'>): Refusal {
-  if (status === 'superseded') {
-    const hint = `Look at the new version: \`postmaster approve ${successor}\`.`
-    return new Refusal('DRAFT_CHANGED', 'the draft changed after this card was made, so nothing was sent', hint)
-  }
-  return new Refusal('NOT_PENDING', `this approval's status is ${status}`, reason ?? 'Nothing more was done.')
 }
 
 export class Ledger {

@@ -10,8 +10,9 @@ export class ApprovalRows {
     store.migrate('approvals', [
       `CREATE TABLE approvals (
         id TEXT PRIMARY KEY, account TEXT NOT NULL, key TEXT NOT NULL, status TEXT NOT NULL, expires_at INTEGER NOT NULL,
-        closed_at INTEGER, sent_id TEXT, mac TEXT NOT NULL, record TEXT NOT NULL);
+        closed_at INTEGER, sent_id TEXT, card_id TEXT NOT NULL, mac TEXT NOT NULL, record TEXT NOT NULL);
       CREATE INDEX approvals_by_key ON approvals (account, key);
+      CREATE INDEX approvals_by_card ON approvals (card_id);
       CREATE INDEX approvals_by_status ON approvals (status, expires_at);
       CREATE TABLE approval_mails (
         account TEXT NOT NULL, approval TEXT NOT NULL, mail TEXT NOT NULL, PRIMARY KEY (approval, mail)) WITHOUT ROWID;
@@ -27,6 +28,10 @@ export class ApprovalRows {
   latest(account: string, key: string): ApprovalRecord | undefined {
     const [found] = this.select('account = ? AND key = ? ORDER BY rowid DESC LIMIT 1', account, key)
     return found?.account === account && found.key === key ? found : undefined
+  }
+
+  onCard(cardId: string): ApprovalRecord | undefined {
+    return this.select('card_id = ? ORDER BY rowid DESC LIMIT 1', cardId).find((record) => record.cardId === cardId)
   }
 
   /** Oldest first. */
@@ -52,8 +57,8 @@ export class ApprovalRows {
     const {id, account, key, status, expiresAt, closedAt = null, result, mailIds} = record
     const json = JSON.stringify(record)
     this.store.run(
-      `INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
-        status = ?4, expires_at = ?5, closed_at = ?6, sent_id = ?7, mac = ?8, record = ?9`,
+      `INSERT INTO approvals VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+        status = ?4, expires_at = ?5, closed_at = ?6, sent_id = ?7, mac = ?9, record = ?10`,
       ...[
         id,
         account,
@@ -62,6 +67,7 @@ export class ApprovalRows {
         expiresAt,
         closedAt,
         result?.message_id ?? null,
+        record.cardId,
         this.store.mac('approval', json),
         json,
       ],

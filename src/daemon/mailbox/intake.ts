@@ -104,7 +104,7 @@ export class Intake {
     this.core.bus.emit('mail-purged', {account: this.account, id: row.id})
   }
 
-  private async inlineLargeBodies({id, payload}: GmailMessage, urgency: Urgency): Promise<void> {
+  async inlineLargeBodies({id, payload}: GmailMessage, urgency: Urgency): Promise<void> {
     for (const part of payload ? missingBodyParts(payload) : []) {
       const bytes = await this.account.gmail.attachment(id, part.body?.attachmentId ?? '', urgency)
       const {decodeCharset} = await import('../../mail/raw/charset.js')

@@ -6,6 +6,8 @@ export interface ShownBody {
   text: string
   links: Link[]
   warnings: string[]
+  /** Whether the HTML and the plain text say different things. */
+  differs: boolean
 }
 
 /** The plain text, followed by each other part that says something else. */
@@ -30,7 +32,12 @@ export function shownBody(parts: SendContent['parts']): ShownBody {
     opaque && 'The HTML has markup that can hide or add content. Its source is shown.',
     facts.some((page) => page.loadsRemote) && 'The mail loads remote content when it is opened.',
   ]
-  return {text: present(sections).join('\n\n'), links: facts.flatMap((page) => page.links), warnings: present(warnings)}
+  return {
+    text: present(sections).join('\n\n'),
+    links: facts.flatMap((page) => page.links),
+    warnings: present(warnings),
+    differs,
+  }
 }
 
 export function section(title: string, text: string): string {
