@@ -16,6 +16,8 @@ export const health = z.object({
   version: z.string(),
   mode: z.enum(['service', 'foreground', 'sandbox']),
   problems: z.array(alert),
+  phone: z.array(z.object({channel: z.enum(['slack', 'telegram', 'relay']), connected: z.boolean()})).optional(),
+  model: z.object({connected: z.boolean()}).optional(),
   accounts: z.array(
     z.object({
       email: z.string(),
