@@ -6,6 +6,8 @@ import type {Daemon} from '../context.js'
 import {ApprovalRows} from './rows.js'
 import type {Approval, ApprovalRecord, ApprovalStatus} from './types.js'
 
+export {notPending}
+
 /** Nothing leads back to `pending` or `running`, so an approval is used at most once. */
 const NEXT: Record<ApprovalStatus, ApprovalStatus[]> = {
   preparing: ['pending', 'running', 'done', 'rejected', 'expired', 'failed'],
