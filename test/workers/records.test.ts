@@ -33,7 +33,7 @@ describe('the runner', () => {
     pm.gmail.modify(id, {add: ['k/travel']})
     await again.settled()
     expect(await again.records('travel')).toEqual(body.records)
-    expect(again.events()).toEqual([{seq: expect.any(Number), type: 'worker', account: pm.gmail.email, worker: 'travel', id, thread_id: threadId}])
+    expect(again.events()).toEqual([{seq: expect.any(Number), type: 'worker', account: pm.gmail.email, worker: 'travel', message_id: id, thread_id: threadId}])
   })
 
   test("triage's local label works for old mail of a read-only account, with no event", async () => {

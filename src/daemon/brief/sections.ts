@@ -7,6 +7,7 @@ import type {Invoice} from '../../mail/extract/facts.js'
 import type {TravelNews} from '../../mail/extract/itinerary.js'
 import {decide} from '../../policy/decide.js'
 import type {Account} from '../accounts.js'
+import {approvalsOf} from '../approvals/approvals.js'
 import type {Daemon} from '../context.js'
 import {Facts, type Found} from '../workers/facts.js'
 import {invoiceRecords, isOpen} from '../workers/invoices.js'
@@ -39,7 +40,7 @@ export function workSections(daemon: Daemon, account: Account): Omit<RankedSecti
     awaiting_reply: replies(followUps, 'awaiting_reply'),
     trips: trips(current('travel'), daemon.now()),
     bills_due: bills(current('invoices'), daemon.now()),
-    pending_approvals: [],
+    pending_approvals: approvals(daemon, account),
   }
 }
 
@@ -68,5 +69,16 @@ function bills(found: Found<Invoice[]>[], now: number): RankedSections['bills_du
     .map(({message_id: id, vendor, amount, currency, due_date, sender_verified}) => ({
       rank: due_date ? roughInstant(due_date) : Number.MAX_SAFE_INTEGER,
       item: {id, vendor: vendor && clip(vendor), amount, currency, due_date, ...(!sender_verified && {unverified: true as const})},
+    }))
+}
+
+function approvals(daemon: Daemon, {email}: Account): RankedSections['pending_approvals'] {
+  return approvalsOf(daemon)
+    .list()
+    .filter(({account, status}) => account === email && status === 'pending')
+    .map(({id, summary, agentMayRead, requestedBy, expiresAt}) => ({
+      // What the agent asked for is waited on, so it comes before a worker's suggestions.
+      rank: expiresAt * (requestedBy === 'agent' ? 1 : 2),
+      item: {approval_id: id, summary: agentMayRead ? clip(summary) : 'A card that only the owner can read'},
     }))
 }

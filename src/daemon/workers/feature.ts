@@ -6,6 +6,10 @@ import {Jobs} from './jobs.js'
 import {listRecords} from './records.js'
 import {workersOf} from './registry.js'
 import {Runner} from './runner.js'
+import {Refusal} from '../../common/refusal.js'
+import {approvalsOf} from '../approvals/approvals.js'
+import {unsubscribingOf} from './unsubscribe/requests.js'
+import {rulesOf} from './unsubscribe/rules.js'
 import type {Worker} from './worker.js'
 
 export function workersFeature(daemon: Daemon): Feature {
@@ -13,6 +17,8 @@ export function workersFeature(daemon: Daemon): Feature {
   const jobs = new Jobs(daemon.store)
   const runner = new Runner(daemon, jobs, workers)
   const dispatch = new Dispatch(daemon, jobs, runner, workers)
+  approvalsOf(daemon).register('unsubscribe', () => unsubscribingOf(daemon))
+  const rules = rulesOf(daemon)
   return {
     api: {
       'GET /brief': async ({since}, {accounts}) => {
@@ -27,6 +33,17 @@ export function workersFeature(daemon: Daemon): Feature {
         const reply = listRecords(daemon, accounts, wanted)
         request.note({worker: reply.worker, ids: reply.records.slice(0, 100).map(({message_id}) => message_id)})
         return reply
+      },
+    },
+    admin: {
+      'unsubscribed.list': () => rules.all(),
+      'unsubscribed.remove': ({account, sender}, request) => {
+        const email = account && daemon.accounts.get(account).email
+        const matching = rules.all().filter((rule) => rule.sender === sender && rule.account === (email || rule.account))
+        if (matching.length === 0) throw new Refusal('NOT_FOUND', 'this sender has no rule', '`postmaster unsubscribed` lists them.')
+        request.note({account: email, sender})
+        for (const rule of matching) rules.remove(rule)
+        return matching
       },
     },
     start() {

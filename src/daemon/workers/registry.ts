@@ -5,9 +5,11 @@ import {customWorker} from './custom.js'
 import {followUpsWorker} from './follow-ups.js'
 import {invoicesWorker} from './invoices.js'
 import {travelWorker} from './travel.js'
+import {standingRulesWorker} from './unsubscribe/rules.js'
+import {unsubscribeWorker} from './unsubscribe/worker.js'
 import type {Worker} from './worker.js'
 
-const builtIn: ((policy: Policy, daemon: Daemon) => Worker)[] = [travelWorker, invoicesWorker, contactsWorker, followUpsWorker]
+const builtIn: ((policy: Policy, daemon: Daemon) => Worker)[] = [travelWorker, invoicesWorker, contactsWorker, followUpsWorker, unsubscribeWorker, standingRulesWorker]
 
 function build(policy: Policy, daemon: Daemon): Worker[] {
   const {custom, ...switches} = policy.workers

@@ -75,7 +75,7 @@ export class Runner {
   }
 
   private announce({email}: Account, {worker, id}: Job, threadId: string): void {
-    this.daemon.events.append('worker', email, {worker, id, thread_id: threadId})
+    this.daemon.events.append('worker', email, {worker, message_id: id, thread_id: threadId})
   }
 
   private failed(job: Job, error: unknown): void {
