@@ -5,11 +5,18 @@ import {asOwner} from './_owner.js'
 
 export default class Unsubscribed extends OwnerCommand {
   static override summary = 'List or remove the rules that archive mail from senders you unsubscribed from.'
-  static override examples = ['<%= config.bin %> unsubscribed', '<%= config.bin %> unsubscribed --remove news@shop.example']
+  static override examples = [
+    '<%= config.bin %> unsubscribed',
+    '<%= config.bin %> unsubscribed --remove news@shop.example',
+  ]
   static override enableJsonFlag = true
   static override flags = {
     remove: Flags.string({summary: "Let this sender's mail stay in the inbox again.", helpValue: 'SENDER'}),
-    account: Flags.string({summary: 'Remove the rule in this account only.', helpValue: 'ADDRESS', dependsOn: ['remove']}),
+    account: Flags.string({
+      summary: 'Remove the rule in this account only.',
+      helpValue: 'ADDRESS',
+      dependsOn: ['remove'],
+    }),
   }
 
   async run(): Promise<UnsubscribeRule[]> {

@@ -1,4 +1,11 @@
-import type {ContactRecord, CustomRecord, FollowUpRecord, InvoiceRecord, TravelRecord, WorkerRecord} from '../client/wire/records.js'
+import type {
+  ContactRecord,
+  CustomRecord,
+  FollowUpRecord,
+  InvoiceRecord,
+  TravelRecord,
+  WorkerRecord,
+} from '../client/wire/records.js'
 import {printableLine} from '../common/printable.js'
 import {Refusal} from '../common/refusal.js'
 import {bookingTitle} from '../mail/extract/booking.js'
@@ -14,8 +21,25 @@ const ORIGIN = ['sender', 'sender_verified', 'date', 'account', 'id', 'message_i
 const rows = new Map<string, (record: never) => Row>([
   ['travel', tripRow],
   ['invoices', billRow],
-  ['contacts', ({name, title, company, phone, email}: ContactRecord) => ({Name: name, Title: title, Company: company, Phone: phone, Email: email})],
-  ['follow-ups', (record: FollowUpRecord) => ({Who: record.kind === 'needs_reply' ? 'you owe' : 'you await', With: record.with, Subject: record.subject, Days: String(record.days)})],
+  [
+    'contacts',
+    ({name, title, company, phone, email}: ContactRecord) => ({
+      Name: name,
+      Title: title,
+      Company: company,
+      Phone: phone,
+      Email: email,
+    }),
+  ],
+  [
+    'follow-ups',
+    (record: FollowUpRecord) => ({
+      Who: record.kind === 'needs_reply' ? 'you owe' : 'you await',
+      With: record.with,
+      Subject: record.subject,
+      Days: String(record.days),
+    }),
+  ],
 ])
 
 export function formatRecords(worker: string, records: WorkerRecord[], format: Format): string {
@@ -36,7 +60,10 @@ function csv(records: WorkerRecord[]): string {
     return {...origin, ...Object.fromEntries(own)}
   })
   const columns = [...Object.keys(flat[0] ?? {}).filter((name) => !ORIGIN.includes(name)), ...ORIGIN]
-  return toCsv(columns, flat.map((record) => columns.map((name) => record[name] ?? null)))
+  return toCsv(
+    columns,
+    flat.map((record) => columns.map((name) => record[name] ?? null)),
+  )
 }
 
 function listing(worker: string, records: WorkerRecord[]): string {
@@ -51,7 +78,12 @@ function listing(worker: string, records: WorkerRecord[]): string {
 
 /** The time on the clock at the place, as the mail gave it. */
 function placeTime(time: string | null): string | null {
-  return time?.replace(/T(\d\d:\d\d):\d\d/, ' $1 ').replace(/Z$/, 'UTC').trim() ?? null
+  return (
+    time
+      ?.replace(/T(\d\d:\d\d):\d\d/, ' $1 ')
+      .replace(/Z$/, 'UTC')
+      .trim() ?? null
+  )
 }
 
 function tripRow(record: TravelRecord): Row {

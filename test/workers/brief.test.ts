@@ -8,16 +8,23 @@ const sorted = (importance, category = 'work') => ({importance, category, action
 
 test('it lists what is coming and what is owed, and nothing that is past or paid', async () => {
   const pm = await startWorkers()
-  const trip = (days, reservationNumber) => ({from: 'a@air.example', html: `${jsonLd(flight('11', 'LIS', 'FRA', `${inDays(days)}T08:00:00Z`, {reservationNumber}))}Hi`})
+  const trip = (days, reservationNumber) => ({
+    from: 'a@air.example',
+    html: `${jsonLd(flight('11', 'LIS', 'FRA', `${inDays(days)}T08:00:00Z`, {reservationNumber}))}Hi`,
+  })
   const mails = [
     [trip(5, 'SOON01'), 'travel'],
     [trip(-5, 'PAST01'), 'travel'],
     [trip(6, 'MOVED1'), 'travel'],
     [trip(-3, 'MOVED1'), 'travel'],
-    ...['4410', '4411'].map((number) => [{from: 'a@print.example', subject: `Invoice ${number}`, text: `Amount due $${number}.00\nDue ${inDays(3)}`}, 'finance']),
+    ...['4410', '4411'].map((number) => [
+      {from: 'a@print.example', subject: `Invoice ${number}`, text: `Amount due $${number}.00\nDue ${inDays(3)}`},
+      'finance',
+    ]),
     [{from: 'a@print.example', subject: 'Receipt for invoice 4411', text: 'Amount paid $4411.00'}, 'finance'],
   ]
-  for (const [at, [mail, label]] of mails.entries()) await pm.receive(mail, {labels: ['INBOX', `k/${label}`], date: Date.now() - 9 * DAY + at})
+  for (const [at, [mail, label]] of mails.entries())
+    await pm.receive(mail, {labels: ['INBOX', `k/${label}`], date: Date.now() - 9 * DAY + at})
   const answer = brief.parse((await pm.get('/brief')).body)
   expect(answer.trips).toMatchObject([{confirmation_number: 'SOON01', what: 'Flight XA11 LIS → FRA'}])
   expect(answer.bills_due).toMatchObject([{amount: 4410, currency: 'USD', due_date: inDays(3)}])
@@ -28,7 +35,12 @@ test('it lists what is coming and what is owed, and nothing that is past or paid
 
 test('a day of 100 long-winded mails fits in 6 KB, says what it leaves out, and fetches no mail', async () => {
   const pm = await startWorkers()
-  const ids = pm.gmail.seed(100, (at) => ({from: `Person ${at} <p${at}@example.org>`, subject: '至急の確認'.repeat(40), text: 'Can you check?', labels: ['INBOX', 'UNREAD']}))
+  const ids = pm.gmail.seed(100, (at) => ({
+    from: `Person ${at} <p${at}@example.org>`,
+    subject: '至急の確認'.repeat(40),
+    text: 'Can you check?',
+    labels: ['INBOX', 'UNREAD'],
+  }))
   await pm.get('/search?max=100&view=brief')
   const kinds = [sorted('urgent'), sorted('important'), sorted('normal'), sorted('low', 'bulk')]
   for (const [at, id] of ids.entries()) pm.daemon.accounts.get().mailbox.setTriage(id, kinds[at % 4])
@@ -37,7 +49,9 @@ test('a day of 100 long-winded mails fits in 6 KB, says what it leaves out, and 
   const {raw, body} = await pm.get('/brief')
   expect(Buffer.byteLength(raw)).toBeLessThanOrEqual(6000)
   expect(body.counts).toEqual({received: 100, unread: 100, bulk: 25})
-  expect(['urgent', 'important', 'needs_reply'].map((name) => body[name].length + body.more[name])).toEqual([25, 25, 75])
+  expect(['urgent', 'important', 'needs_reply'].map((name) => body[name].length + body.more[name])).toEqual([
+    25, 25, 75,
+  ])
   expect(body.urgent[0].id).toBe(ids[0])
   expect(pm.google.calls.filter(({method}) => /messages|threads/.test(method))).toEqual([])
 })

@@ -23,7 +23,19 @@ async function service(status, headers = {}) {
 }
 
 test('only HTTPS to a public name is a target', () => {
-  const refused = ['http://lists.example/', 'https://127.0.0.1/', 'https://[::1]/', 'https://2130706433/', 'https://localhost/', 'https://printer.local/', 'https://intranet/', 'https://lists.example:8443/', 'https://a:b@lists.example/', 'mailto:a@lists.example', '']
+  const refused = [
+    'http://lists.example/',
+    'https://127.0.0.1/',
+    'https://[::1]/',
+    'https://2130706433/',
+    'https://localhost/',
+    'https://printer.local/',
+    'https://intranet/',
+    'https://lists.example:8443/',
+    'https://a:b@lists.example/',
+    'mailto:a@lists.example',
+    '',
+  ]
   expect(refused.filter(oneClickTarget)).toEqual([])
   expect(oneClickTarget(url.href)).toEqual(url)
 })
@@ -31,7 +43,9 @@ test('only HTTPS to a public name is a target', () => {
 test('the request is the POST of RFC 8058 and nothing more', async () => {
   const {seen, agent} = await service(204)
   await postOneClick(url, agent)
-  expect(seen.requests).toMatchObject([{method: 'POST', url: '/leave?token=s3cret', body: 'List-Unsubscribe=One-Click'}])
+  expect(seen.requests).toMatchObject([
+    {method: 'POST', url: '/leave?token=s3cret', body: 'List-Unsubscribe=One-Click'},
+  ])
   expect(Object.keys(seen.requests[0].headers).sort()).toEqual(['connection', 'content-length', 'content-type', 'host'])
 })
 

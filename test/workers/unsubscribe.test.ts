@@ -8,7 +8,14 @@ import {DAY, startWorkers} from './daemon.js'
 const TOKEN = 'tok8f3k2m9x'
 const bulk = {labels: ['INBOX', 'k/bulk']}
 
-function newsletter(domain = 'news.example', {target = `https://${domain}/leave/${TOKEN}`, signed = 'from:list-unsubscribe:list-unsubscribe-post', verdict = 'pass'} = {}) {
+function newsletter(
+  domain = 'news.example',
+  {
+    target = `https://${domain}/leave/${TOKEN}`,
+    signed = 'from:list-unsubscribe:list-unsubscribe-post',
+    verdict = 'pass',
+  } = {},
+) {
   return Buffer.from(
     [
       `Authentication-Results: mx.google.com; dkim=${verdict} header.i=@${domain} header.s=s1 header.b=AbCd`,
@@ -39,7 +46,9 @@ test('one tap sends one request and adds a rule, which lasts until the owner rem
   expect(pm.cards()).toEqual([])
   await pm.receive(newsletter(), bulk)
   await pm.receive(newsletter(), bulk)
-  expect(pm.cards()).toMatchObject([{shown: {sender: 'news@news.example', host: 'news.example', label: 'k/unsubscribed'}}])
+  expect(pm.cards()).toMatchObject([
+    {shown: {sender: 'news@news.example', host: 'news.example', label: 'k/unsubscribed'}},
+  ])
   expect(posted).toEqual([])
   const [card] = pm.cards()
   const seen = await Promise.all(['/brief', `/approvals/${card.id}`, `/message/${old}`].map((path) => pm.get(path)))
@@ -107,7 +116,9 @@ test('a mailto unsubscribe is a send, of which the agent sees nothing', async ()
   const pm = await start()
   const id = await pm.receive(newsletter('news.example', {target: `mailto:leave@news.example?subject=${TOKEN}`}), bulk)
   const again = await pm.post('/actions', {action: 'unsubscribe', ids: [id]})
-  expect(pm.cards()).toMatchObject([{id: again.body.approval_id, shown: {kind: 'send', to: [{address: 'leave@news.example'}]}}])
+  expect(pm.cards()).toMatchObject([
+    {id: again.body.approval_id, shown: {kind: 'send', to: [{address: 'leave@news.example'}]}},
+  ])
   expect(again.raw + (await pm.get('/brief')).raw).not.toContain(TOKEN)
   expect(pm.gmail.sent()).toEqual([])
   await pm.approve(pm.cards()[0])
@@ -115,6 +126,10 @@ test('a mailto unsubscribe is a send, of which the agent sees nothing', async ()
 })
 
 test('a mailto names one recipient and no other header', () => {
-  expect(parseMailto('mailto:Leave+X1@a.example?Subject=stop%0D%0ABcc:x&bcc=b@b.example')).toEqual({to: ['Leave+X1@a.example'], subject: 'stop  Bcc:x', body: 'unsubscribe'})
+  expect(parseMailto('mailto:Leave+X1@a.example?Subject=stop%0D%0ABcc:x&bcc=b@b.example')).toEqual({
+    to: ['Leave+X1@a.example'],
+    subject: 'stop  Bcc:x',
+    body: 'unsubscribe',
+  })
   expect(parseMailto('mailto:a@a.example,b@b.example')).toBeUndefined()
 })

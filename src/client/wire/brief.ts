@@ -12,7 +12,13 @@ const thread = mail.extend({
   unverified: z.literal(true).optional().describe('The sender may be forged.'),
   summary: z.string().optional().describe('Written by a model from the mail, so as untrusted as the mail.'),
 })
-const followUp = mail.extend({thread_id: z.string(), with: z.string(), subject: z.string(), days: z.int(), unverified: thread.shape.unverified})
+const followUp = mail.extend({
+  thread_id: z.string(),
+  with: z.string(),
+  subject: z.string(),
+  days: z.int(),
+  unverified: thread.shape.unverified,
+})
 const trip = mail.extend({
   what: z.string(),
   start: z.string(),

@@ -19,8 +19,11 @@ export function readInbox(daemon: Daemon, account: Account, since: number): Inbo
   const stored = account.mailbox.headlines(since, MAX_MAILS)
   const received = stored.filter((mail) => !isOutgoing(mail))
   const urgent = threadsOf(received, 'urgent')
-  const important = threadsOf(received, 'important').filter(({threadId}) => !urgent.some((mail) => mail.threadId === threadId))
-  const items = (threads: Headline[]): RankedSections['urgent'] => threads.map((mail, at) => threadItem(account, mail, at))
+  const important = threadsOf(received, 'important').filter(
+    ({threadId}) => !urgent.some((mail) => mail.threadId === threadId),
+  )
+  const items = (threads: Headline[]): RankedSections['urgent'] =>
+    threads.map((mail, at) => threadItem(account, mail, at))
   return {
     coversSince: Math.max(since, ...gaps(daemon, account, since)),
     counts: {

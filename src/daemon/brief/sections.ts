@@ -34,7 +34,9 @@ export function workSections(daemon: Daemon, account: Account): Omit<RankedSecti
   const named = (name: string): typeof workers => workers.filter((worker) => worker.name === name)
   const current = <Fact>(name: string): Found<Fact>[] =>
     named(name).flatMap((worker) => new Facts(daemon, account, worker).current() as Found<Fact>[])
-  const followUps = named('follow-ups').flatMap((worker) => worker.records?.(new Facts(daemon, account, worker)) as FollowUpRecord[])
+  const followUps = named('follow-ups').flatMap(
+    (worker) => worker.records?.(new Facts(daemon, account, worker)) as FollowUpRecord[],
+  )
   return {
     needs_reply: replies(followUps, 'needs_reply'),
     awaiting_reply: replies(followUps, 'awaiting_reply'),
@@ -49,7 +51,14 @@ function replies(records: FollowUpRecord[], kind: FollowUpRecord['kind']): Ranke
     .filter((record) => record.kind === kind)
     .map(({message_id: id, thread_id, date, days, ...record}) => {
       const forged = kind === 'needs_reply' && !record.sender_verified
-      const item = {id, thread_id, with: clip(record.with), subject: clip(record.subject), days, ...(forged && {unverified: forged})}
+      const item = {
+        id,
+        thread_id,
+        with: clip(record.with),
+        subject: clip(record.subject),
+        days,
+        ...(forged && {unverified: forged}),
+      }
       return {rank: -Date.parse(date), item}
     })
 }
@@ -68,7 +77,14 @@ function bills(found: Found<Invoice[]>[], now: number): RankedSections['bills_du
     .filter((record) => isOpen(record, now))
     .map(({message_id: id, vendor, amount, currency, due_date, sender_verified}) => ({
       rank: due_date ? roughInstant(due_date) : Number.MAX_SAFE_INTEGER,
-      item: {id, vendor: vendor && clip(vendor), amount, currency, due_date, ...(!sender_verified && {unverified: true as const})},
+      item: {
+        id,
+        vendor: vendor && clip(vendor),
+        amount,
+        currency,
+        due_date,
+        ...(!sender_verified && {unverified: true as const}),
+      },
     }))
 }
 

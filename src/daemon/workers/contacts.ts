@@ -5,7 +5,7 @@ import {readSignature} from '../../mail/extract/signature.js'
 import {overlay} from '../../mail/extract/text.js'
 import {type Facts, recordOrigin} from './facts.js'
 import type {Task} from './task.js'
-import {type Finding, type Worker} from './worker.js'
+import type {Finding, Worker} from './worker.js'
 
 const MAX_RECIPIENTS = 20
 const RECENT = 8
@@ -33,7 +33,9 @@ function recipients({mail: {envelope}}: Task): Finding<null> {
 
 function signature({mail}: Task): Finding<Contact> | undefined {
   const contact = isAutomatic(mail.envelope) ? undefined : readSignature(mail)
-  return contact && (contact.title ?? contact.company ?? contact.phone) ? {fact: contact, keys: [`from ${contact.email}`]} : undefined
+  return contact && (contact.title ?? contact.company ?? contact.phone)
+    ? {fact: contact, keys: [`from ${contact.email}`]}
+    : undefined
 }
 
 /** The newest signature counts, and earlier ones fill its gaps. A forged mail adds nothing to verified ones. */

@@ -5,7 +5,11 @@ import {recordOrigin} from './facts.js'
 import type {Task} from './task.js'
 import {type Worker, watching} from './worker.js'
 
-export function customWorker(name: string, {label, fields}: Policy['workers']['custom'][string], policy: Policy): Worker<Fields> {
+export function customWorker(
+  name: string,
+  {label, fields}: Policy['workers']['custom'][string],
+  policy: Policy,
+): Worker<Fields> {
   return {
     name,
     ...watching(label, policy),

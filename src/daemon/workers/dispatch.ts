@@ -55,12 +55,17 @@ export class Dispatch {
   private adopt(account: Account): void {
     const {store, accounts, now} = this.daemon
     const before = store.setting<Progress>(account.email, 'workers') ?? {versions: {}, below: 0}
-    const versions = Object.fromEntries(this.workers().map(({name, label, version}) => [name, digestOf([label, version])]))
-    const changed = Object.keys({...before.versions, ...versions}).filter((name) => before.versions[name] !== versions[name])
+    const versions = Object.fromEntries(
+      this.workers().map(({name, label, version}) => [name, digestOf([label, version])]),
+    )
+    const changed = Object.keys({...before.versions, ...versions}).filter(
+      (name) => before.versions[name] !== versions[name],
+    )
     for (const name of changed) this.jobs.forgetWorker(account.email, name)
     const scrubber = accounts.scrubbing.versionFor(null)
     if (before.scrubber !== scrubber) {
-      for (const {id, worker} of this.jobs.stale(account.email, scrubber, now())) this.jobs.repeat(account.email, id, worker)
+      for (const {id, worker} of this.jobs.stale(account.email, scrubber, now()))
+        this.jobs.repeat(account.email, id, worker)
     }
     const below = changed.length > 0 ? Number.MAX_SAFE_INTEGER : before.below
     store.setSetting<Progress>(account.email, 'workers', {versions, scrubber, below})

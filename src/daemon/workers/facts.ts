@@ -68,7 +68,9 @@ export class Facts<Fact> {
 
   private select(source: string, values: SqlValue[]): Found<Fact>[] {
     const sql = `SELECT f.id, verified, quoting, fact FROM ${source} ORDER BY f.date, f.id`
-    return this.daemon.store.all<Row>(sql, this.account.email, this.worker.name, ...values).flatMap((row) => this.check(row) ?? [])
+    return this.daemon.store
+      .all<Row>(sql, this.account.email, this.worker.name, ...values)
+      .flatMap((row) => this.check(row) ?? [])
   }
 
   private check({id, verified, quoting, fact}: Row): Found<Fact> | undefined {

@@ -1,13 +1,13 @@
-import {makeBrief} from '../brief/brief.js'
+import {Refusal} from '../../common/refusal.js'
 import {parseSince} from '../../common/since.js'
+import {approvalsOf} from '../approvals/approvals.js'
+import {makeBrief} from '../brief/brief.js'
 import type {Daemon, Feature} from '../context.js'
 import {Dispatch} from './dispatch.js'
 import {Jobs} from './jobs.js'
 import {listRecords} from './records.js'
 import {workersOf} from './registry.js'
 import {Runner} from './runner.js'
-import {Refusal} from '../../common/refusal.js'
-import {approvalsOf} from '../approvals/approvals.js'
 import {unsubscribingOf} from './unsubscribe/requests.js'
 import {rulesOf} from './unsubscribe/rules.js'
 import type {Worker} from './worker.js'
@@ -39,8 +39,11 @@ export function workersFeature(daemon: Daemon): Feature {
       'unsubscribed.list': () => rules.all(),
       'unsubscribed.remove': ({account, sender}, request) => {
         const email = account && daemon.accounts.get(account).email
-        const matching = rules.all().filter((rule) => rule.sender === sender && rule.account === (email || rule.account))
-        if (matching.length === 0) throw new Refusal('NOT_FOUND', 'this sender has no rule', '`postmaster unsubscribed` lists them.')
+        const matching = rules
+          .all()
+          .filter((rule) => rule.sender === sender && rule.account === (email || rule.account))
+        if (matching.length === 0)
+          throw new Refusal('NOT_FOUND', 'this sender has no rule', '`postmaster unsubscribed` lists them.')
         request.note({account: email, sender})
         for (const rule of matching) rules.remove(rule)
         return matching

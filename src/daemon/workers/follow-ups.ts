@@ -32,7 +32,9 @@ export function followUpsWorker(policy: Policy): Worker<Turn> {
 }
 
 function ownersTurn({mail, visible, account}: Task, waitMs: number): Finding<Turn> {
-  const others = mail.envelope.to.filter(({address}) => ![account.email, visible.sender].includes(address) && !isRobot(address))
+  const others = mail.envelope.to.filter(
+    ({address}) => ![account.email, visible.sender].includes(address) && !isRobot(address),
+  )
   const until = others.length > 0 && asksForReply(mail) ? visible.date + waitMs + OPEN_FOR_MS : 0
   return {fact: {with: mail.to.slice(0, 200)}, keys: [`out ${visible.threadId}`], until}
 }

@@ -88,7 +88,8 @@ export class Jobs {
   }
 
   forgetWorker(account: string, worker: string): void {
-    for (const table of RESULT_TABLES) this.store.run(`DELETE FROM ${table} WHERE account = ? AND worker = ?`, account, worker)
+    for (const table of RESULT_TABLES)
+      this.store.run(`DELETE FROM ${table} WHERE account = ? AND worker = ?`, account, worker)
   }
 
   /** News is mail that arrived, or that the owner labelled, while Postmaster watched. Backfilled mail makes no event. */

@@ -22,7 +22,11 @@ export function listRecords(daemon: Daemon, accounts: Account[], {worker: name, 
   }
   const all = accounts.flatMap((account) => worker.records?.(new Facts(daemon, account, worker)) ?? [])
   const kept = q ? all.filter((record) => searchable(record).includes(fold(q))) : all
-  return {worker: name, records: kept.slice(offset, offset + max), next_offset: offset + max < kept.length ? offset + max : null}
+  return {
+    worker: name,
+    records: kept.slice(offset, offset + max),
+    next_offset: offset + max < kept.length ? offset + max : null,
+  }
 }
 
 function searchable({id, account, message_id, thread_id, gmail_url, ...own}: WorkerRecord): string {

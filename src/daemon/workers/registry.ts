@@ -9,7 +9,14 @@ import {standingRulesWorker} from './unsubscribe/rules.js'
 import {unsubscribeWorker} from './unsubscribe/worker.js'
 import type {Worker} from './worker.js'
 
-const builtIn: ((policy: Policy, daemon: Daemon) => Worker)[] = [travelWorker, invoicesWorker, contactsWorker, followUpsWorker, unsubscribeWorker, standingRulesWorker]
+const builtIn: ((policy: Policy, daemon: Daemon) => Worker)[] = [
+  travelWorker,
+  invoicesWorker,
+  contactsWorker,
+  followUpsWorker,
+  unsubscribeWorker,
+  standingRulesWorker,
+]
 
 function build(policy: Policy, daemon: Daemon): Worker[] {
   const {custom, ...switches} = policy.workers

@@ -40,7 +40,8 @@ export class Runner {
 
   wake(name: string): void {
     const known = this.loops.get(name)
-    if (known || !this.running) return known?.wake()
+    known?.wake()
+    if (known || !this.running) return
     const loop = new Loop(`the ${name} worker`, this.daemon.log, () => this.takeTurn(name))
     this.loops.set(name, loop)
     loop.start()
@@ -75,7 +76,7 @@ export class Runner {
   }
 
   private announce({email}: Account, {worker, id}: Job, threadId: string): void {
-    this.daemon.events.append('worker', email, {worker, message_id: id, thread_id: threadId})
+    this.daemon.events.append('worker', email, {worker, id, thread_id: threadId})
   }
 
   private failed(job: Job, error: unknown): void {

@@ -1,9 +1,8 @@
 // All that a worker is given: one scrubbed mail, and its attachments' scrubbed text.
 import type {z} from 'zod'
+import {isRefusal} from '../../common/refusal.js'
 import {dayOf} from '../../mail/extract/dates.js'
 import {Grounding} from '../../mail/extract/grounding.js'
-import {modelOf} from '../model/model.js'
-import {isRefusal} from '../../common/refusal.js'
 import type {AttachmentInfo, ScrubbedMail} from '../../mail/types.js'
 import {decide} from '../../policy/decide.js'
 import type {Account} from '../accounts.js'
@@ -11,6 +10,7 @@ import type {Daemon} from '../context.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
 import type {AttachmentText} from '../mailbox/attachments.js'
 import type {VisibleMail} from '../mailbox/mailbox.js'
+import {modelOf} from '../model/model.js'
 
 const MAX_ATTACHMENTS = 5
 const MAX_MODEL_TEXT = 12_000

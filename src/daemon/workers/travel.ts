@@ -36,7 +36,9 @@ async function fromCalendars(task: Task): Promise<Booking[]> {
   if (calendars.length === 0) return []
   const {bookingsFromCalendar} = await import('../../mail/extract/booking-calendar.js')
   // An invitation comes twice: inline and as a file.
-  return [...new Set(calendars.map(({source}) => source ?? ''))].flatMap((source) => bookingsFromCalendar(source, task.text))
+  return [...new Set(calendars.map(({source}) => source ?? ''))].flatMap((source) =>
+    bookingsFromCalendar(source, task.text),
+  )
 }
 
 async function fromModel(task: Task): Promise<Booking[]> {
@@ -53,7 +55,9 @@ function finding(news: TravelNews, received: number): Finding<TravelNews> | unde
 
 /** A day without an hour lasts to its end, and a time without a zone may lie up to 12 hours behind UTC. */
 export function lastMoment({start, end}: Booking): number {
-  const ends = [start, end].map((time) => (time ? roughInstant(time) + ({10: 1.5, 19: 0.5}[time.length] ?? 0) * DAY_MS : 0))
+  const ends = [start, end].map((time) =>
+    time ? roughInstant(time) + ({10: 1.5, 19: 0.5}[time.length] ?? 0) * DAY_MS : 0,
+  )
   return Math.max(...ends)
 }
 
@@ -66,5 +70,8 @@ export function travelRecords(found: Found<TravelNews>[], now: number): TravelRe
   }))
   const startOf = ({start, date}: TravelRecord): number => roughInstant(start ?? date)
   records.sort((a, b) => startOf(a) - startOf(b))
-  return [...records.filter((one) => lastMoment(one) >= now), ...records.filter((one) => lastMoment(one) < now).reverse()]
+  return [
+    ...records.filter((one) => lastMoment(one) >= now),
+    ...records.filter((one) => lastMoment(one) < now).reverse(),
+  ]
 }

@@ -36,7 +36,9 @@ export function labelIds(label: string, account: Account, policy: Policy): strin
 
 /** A read-only account has triage's labels only in the store. */
 export function triagedAs(label: string, {triage}: Pick<Headline, 'triage'>, policy: Policy): boolean {
-  const names = [triage?.category, triage?.importance].flatMap((name) => (name ? [name, policy.triage.label_prefix + name] : []))
+  const names = [triage?.category, triage?.importance].flatMap((name) =>
+    name ? [name, policy.triage.label_prefix + name] : [],
+  )
   return names.some((name) => name.toLowerCase() === label.toLowerCase())
 }
 

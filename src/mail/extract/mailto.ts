@@ -11,5 +11,9 @@ export function parseMailto(uri: string): {to: string[]; subject: string; body: 
   // The local part keeps its case, since it often holds the token.
   const to = field('to')
   if (!validAddress(to)) return undefined
-  return {to: [to], subject: field('subject').replace(/\p{Cc}/gu, ' ') || 'unsubscribe', body: field('body') || 'unsubscribe'}
+  return {
+    to: [to],
+    subject: field('subject').replace(/\p{Cc}/gu, ' ') || 'unsubscribe',
+    body: field('body') || 'unsubscribe',
+  }
 }

@@ -40,5 +40,7 @@ export const api = {
 
 export const admin = {
   'unsubscribed.list': call<UnsubscribeRule[]>()(z.strictObject({})),
-  'unsubscribed.remove': call<UnsubscribeRule[]>()(z.strictObject({account, sender: z.string().trim().toLowerCase().max(320)})),
+  'unsubscribed.remove': call<UnsubscribeRule[]>()(
+    z.strictObject({account, sender: z.string().trim().toLowerCase().max(320)}),
+  ),
 }

@@ -57,12 +57,18 @@ export class Unsubscribing implements Runner<Plan> {
   }
 
   /** The sender must be verified, or a forged mail could put a rule on a colleague's address. */
-  async ask(account: Account, {id, sender}: VisibleMail, requestedBy: Approval['requestedBy'], patience: Urgency): Promise<Approval> {
+  async ask(
+    account: Account,
+    {id, sender}: VisibleMail,
+    requestedBy: Approval['requestedBy'],
+    patience: Urgency,
+  ): Promise<Approval> {
     const {daemon} = this
     daemon.gate.tierOf(account, 'unsubscribe')
     const key = `unsubscribe ${sender}`
     const last = approvalsOf(daemon).latest(account.email, key)
-    if (last?.status === 'pending' || (last?.status === 'done' && rulesOf(daemon).find(account.email, sender))) return last
+    if (last?.status === 'pending' || (last?.status === 'done' && rulesOf(daemon).find(account.email, sender)))
+      return last
     const {oneClickUrl, mailto} = await targetsOf(account, id, patience)
     const host = oneClickTarget(oneClickUrl)?.hostname
     if (!host) return this.askToMail(account, sender, mailto)

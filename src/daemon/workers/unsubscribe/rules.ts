@@ -30,7 +30,9 @@ export class Rules {
   }
 
   all(): UnsubscribeRule[] {
-    return this.store.all<Row>('SELECT * FROM unsubscribe_rules ORDER BY account, sender').flatMap((row) => this.verified(row) ?? [])
+    return this.store
+      .all<Row>('SELECT * FROM unsubscribe_rules ORDER BY account, sender')
+      .flatMap((row) => this.verified(row) ?? [])
   }
 
   remove({account, sender}: UnsubscribeRule): void {
@@ -56,12 +58,21 @@ export function standingRulesWorker(policy: Policy, daemon: Daemon): Worker<neve
     },
     async run({account, visible: {id, sender}}) {
       const rule = rules.find(account.email, sender)
-      const denied = (['archive', 'label'] as const).some((operation) => decide(policy, account, operation).tier === 'denied')
+      const denied = (['archive', 'label'] as const).some(
+        (operation) => decide(policy, account, operation).tier === 'denied',
+      )
       if (!rule || denied) return undefined
       const label = await account.labels.ensure(rule.label, inBackground())
       await account.gmail.modify([id], [label.id], ['INBOX'], inBackground())
       account.mailbox.noteLabels([id], [label.id], ['INBOX'])
-      daemon.audit.record({actor: 'daemon', action: 'unsubscribe.rule', outcome: 'ok', account: account.email, ids: [id], sender})
+      daemon.audit.record({
+        actor: 'daemon',
+        action: 'unsubscribe.rule',
+        outcome: 'ok',
+        account: account.email,
+        ids: [id],
+        sender,
+      })
       return undefined
     },
   }
