@@ -9,11 +9,6 @@ export const MAX_PARTS = 25
 const MAX_PREVIEW = 200
 const MAX_FOOTER = 350
 
-export interface CardVersion {
-  approval: Approval
-  version: number
-}
-
 interface Content {
   card?: Card
   parts: Line[][]
@@ -42,8 +37,8 @@ function contentOf({shown, notes, summary}: Approval, room: number, refused: boo
   return {card, parts, obstacle: notes.terminalOnly ? 'It carries a value that is redacted here.' : undefined}
 }
 
-function buttonsOf({approval, version}: CardVersion, {card, obstacle}: Content): Button[] {
-  const {id, status, shown, canUndo, canAskAgain} = approval
+function buttonsOf(approval: Approval, {card, obstacle}: Content): Button[] {
+  const {id, version, status, shown, canUndo, canAskAgain} = approval
   if (canUndo) return [{label: 'Undo', action: {verb: 'undo', approval: id}}]
   if (canAskAgain) return [{label: 'Ask again', action: {verb: 'ask again', approval: id}}]
   if (status !== 'pending') return []
@@ -62,13 +57,12 @@ function statusOf(approval: Approval, {obstacle}: Content): string {
 }
 
 /** Each part of a long card names its version. The status is on the first and the last, so an outcome costs two edits. */
-export function cardPages(current: CardVersion, room: number, refused: boolean = false): Page[] {
-  const {approval, version} = current
+export function cardPages(approval: Approval, room: number, refused: boolean = false): Page[] {
   const content = contentOf(approval, room, refused)
   const {card, parts} = content
   const title = approval.status === 'pending' ? (card?.title ?? 'Approve this?') : outcomeOf(approval).heading
   return parts.map((lines, index) => {
-    const place = `version ${version}, part ${index + 1} of ${parts.length}`
+    const place = `version ${approval.version}, part ${index + 1} of ${parts.length}`
     const heading = parts.length === 1 ? title : `${index === 0 ? title : 'Continued'} (${place})`
     const preview = index === 0 && !refused ? shortened(approval.summary, MAX_PREVIEW) : undefined
     if (index < parts.length - 1) return {heading, preview, lines, footer: 'It continues in the replies to part 1.'}
@@ -79,7 +73,7 @@ export function cardPages(current: CardVersion, room: number, refused: boolean =
       lines,
       footer: shortened(statusOf(approval, content), MAX_FOOTER),
       link: url ? {label: 'Open in Gmail', url} : undefined,
-      buttons: buttonsOf(current, content),
+      buttons: buttonsOf(approval, content),
     }
   })
 }

@@ -21,7 +21,7 @@ export function phoneFeature(daemon: Daemon): Feature {
     start: () => void channels.settle(),
     stop: () => channels.stop(),
     report: (health) => {
-      Object.assign(health, {phone: channels.status().map(({channel, working}) => ({channel, connected: working}))})
+      health.phone = channels.status().map(({channel, working}) => ({channel, connected: working}))
     },
 
     api: {

@@ -11,7 +11,6 @@ import type {Outbox} from './outbox.js'
 import {type Action, type Page, shortened} from './page.js'
 import {cardIdOf, notice, type Posts} from './posts.js'
 import type {Click, Incoming, Said} from './transport.js'
-import {currentVersion} from './versions.js'
 import {explanation} from './wording.js'
 
 const PAUSE: Action = {verb: 'pause'}
@@ -117,10 +116,10 @@ export class Inbox {
   }
 
   private passNote(cardId: string, said: Said): void {
-    const current = currentVersion(this.daemon, cardId)
+    const current = approvalsOf(this.daemon).onCard(cardId)
     if (!current) throw new Refusal('NOT_FOUND', 'that request is no longer kept', 'Tell the agent yourself.')
     if (!said.text.trim()) throw new Refusal('BAD_REQUEST', 'only text reaches the agent', 'Type your note.')
-    approvalsOf(this.daemon).note(current.approval.id, said.text, this.actorOf(said))
+    approvalsOf(this.daemon).note(current.id, said.text, this.actorOf(said))
     this.parts.posts.awaited.add(cardId)
     const answer = this.daemon.gate.paused ? 'The agent gets your note once you resume.' : 'Passed to the agent.'
     this.parts.outbox.reply(notice(answer), said.parent)

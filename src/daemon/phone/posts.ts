@@ -10,7 +10,6 @@ import type {Ledger} from './ledger.js'
 import type {Post} from './outbox.js'
 import {type Page, shortened} from './page.js'
 import {timing} from './timing.js'
-import {currentVersion} from './versions.js'
 import {DAY_MS, lastListTime, withheldPage} from './withheld.js'
 import {explanation, outcomeOf, when} from './wording.js'
 
@@ -92,9 +91,9 @@ export class Posts {
   }
 
   private card(cardId: string, refused: boolean): Post | undefined {
-    const current = currentVersion(this.daemon, cardId)
+    const current = approvalsOf(this.daemon).onCard(cardId)
     if (!current) return {pages: [notice('This request is no longer open.')], life: 'spent'}
-    const {status, automatic} = current.approval
+    const {status, automatic} = current
     if (automatic || status === 'preparing') return undefined
     const life = status === 'pending' || status === 'running' ? 'open' : 'ended'
     return {pages: cardPages(current, this.room, refused), life}

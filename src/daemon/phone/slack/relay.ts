@@ -1,9 +1,10 @@
 // Approval through the agent's own Slack app. The agent writes the whole message and carries the click, so a click
 // proves only what Slack signed: who clicked, and what the message then held. All of that is compared with our card.
+
+import {notPending} from '../../../client/wire/approval.js'
 import {canonicalJson, sha256} from '../../../common/canonical.js'
 import {Refusal} from '../../../common/refusal.js'
 import {approvalsOf} from '../../approvals/approvals.js'
-import {notPending} from '../../approvals/ledger.js'
 import type {Approval} from '../../approvals/types.js'
 import type {Daemon} from '../../context.js'
 import {cardPages} from '../card.js'
@@ -11,7 +12,6 @@ import {connectionsOf, mayApprove, type Relay} from '../connections.js'
 import {decide} from '../decide.js'
 import {isFirstReceipt, pruneLedger} from '../ledger.js'
 import {type Action, drawingOf} from '../page.js'
-import {currentVersion} from '../versions.js'
 import {SLACK_ROOM, slackBlocks} from './blocks.js'
 import {type BlockActions, blockActions, clickOf} from './payloads.js'
 import {type SignedRequest, signatureProblem} from './signature.js'
@@ -47,8 +47,7 @@ function render(daemon: Daemon, relay: Relay, id: string): RelayCard {
     throw new Refusal('TERMINAL_ONLY', 'this card holds more than the agent may read', elsewhere)
   }
   if (approval.status !== 'pending') throw notPending(approval)
-  const version = currentVersion(daemon, approval.cardId)?.version ?? 1
-  const [page, ...more] = cardPages({approval, version}, SLACK_ROOM)
+  const [page, ...more] = cardPages(approval, SLACK_ROOM)
   if (!page?.buttons?.some(({action}) => action.verb === 'approve') || more.length > 0) {
     throw new Refusal('TOO_LARGE', 'this card does not fit in one Slack message', elsewhere)
   }
