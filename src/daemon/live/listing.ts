@@ -4,8 +4,9 @@ import type {Urgency} from '../gmail/quota.js'
 
 const NEVER_FETCHED = ['DRAFT', 'SPAM', 'TRASH', 'CHAT']
 
+/** A watched label is given by its name or, as gmail-proxy has it, by its id. */
 export function watchedIds({watchLabels, labels}: Account): string[] {
-  return watchLabels.flatMap((name) => labels.named(name)?.id ?? [])
+  return watchLabels.flatMap((name) => labels.named(name)?.id ?? (labels.has(name) ? name : []))
 }
 
 export function isSetAside(labelIds: string[]): boolean {

@@ -22,8 +22,11 @@ export interface Carrier {
   listen(): Promise<void>
 }
 
-export function namesOf({project, name}: PubSubSettings): {topic: string; subscription: string} {
-  return {topic: `projects/${project}/topics/${name}`, subscription: `projects/${project}/subscriptions/${name}`}
+function namesOf({project, name, subscription}: PubSubSettings): {topic: string; subscription: string} {
+  return {
+    topic: `projects/${project}/topics/${name}`,
+    subscription: subscription ?? `projects/${project}/subscriptions/${name}`,
+  }
 }
 
 export class Connection {

@@ -42,6 +42,14 @@ export const pubSubSettings = z.strictObject({
     .trim()
     .regex(/^([a-z0-9.-]+:)?[a-z][a-z0-9-]{4,28}[a-z0-9]$/, 'is not a project id, such as my-project-123456'),
   name: z.string().regex(/^(?!goog)[a-z][\w.~-]{2,254}$/i, 'is not a name that Pub/Sub allows'),
+  /** For one that exists under another name than the topic's. */
+  subscription: z
+    .string()
+    .regex(
+      /^projects\/[a-z0-9.:-]{1,100}\/subscriptions\/[a-z][\w.~+-]{2,254}$/i,
+      'is not projects/PROJECT/subscriptions/NAME',
+    )
+    .optional(),
   push: pushSettings.optional(),
   endpoint: url.optional(),
 })
