@@ -1,5 +1,5 @@
 import {rmSync} from 'node:fs'
-import {describe, expect, test} from 'vitest'
+import {describe, expect, onTestFinished, test} from 'vitest'
 import {timing} from '../../src/daemon/phone/timing.js'
 import {eventually} from '../support/harness.js'
 import {askToSend, connected, movableClock, notesOf, services, shown, tap, working} from './support.js'
@@ -12,6 +12,12 @@ async function caughtUp(pm, chat) {
   const body = `Marker ${chat.messages().length}`
   await askToSend(pm, {body})
   await shown(chat, body, 'Send')
+}
+
+function resolveAtOnce() {
+  const {beforeResolved} = timing
+  timing.beforeResolved = 0
+  onTestFinished(() => void Object.assign(timing, {beforeResolved}))
 }
 
 describe.each(services)('%s', (_name, start) => {
@@ -75,12 +81,23 @@ test('an expired sign-in is told once, also across a restart', async () => {
   expect(count(chat, 'Postmaster needs you')).toBe(1)
 })
 
+test('an alert that comes and goes rings once', async () => {
+  const {pm, chat} = await connected(startTelegram)
+  for (let round = 0; round < 3; round++) {
+    pm.daemon.alerts.raise('disk', {message: 'the disk is full', hint: 'Make room.'})
+    await caughtUp(pm, chat)
+    pm.daemon.alerts.clear('disk')
+    await caughtUp(pm, chat)
+  }
+  expect(count(chat, 'disk is full')).toBe(1)
+})
+
 test('an alert that did not survive a restart is marked as resolved', async () => {
   const {pm, chat} = await connected(startTelegram)
   pm.daemon.alerts.raise('disk', {message: 'the disk is full', hint: 'Make room.'})
   const {id} = await shown(chat, 'The disk is full. Make room.')
   await pm.restart()
-  timing.beforeAlertsSettle = 0
+  resolveAtOnce()
   expect((await shown(chat, 'Resolved')).id).toBe(id)
 })
 
@@ -93,6 +110,7 @@ test('a broken seal is told, and the phone cannot resume past it', async () => {
   await shown(chat, 'That did not work')
   expect(pm.daemon.gate.paused).toBe(true)
   pm.setPolicy({})
+  resolveAtOnce()
   await shown(chat, 'Resolved')
 })
 

@@ -97,6 +97,15 @@ describe.each(services)('%s', (_name, start) => {
   })
 })
 
+test('a channel works again when the card that it could not post is no longer wanted', async () => {
+  const {pm, chat} = await connected(startTelegram)
+  chat.server.fault = (method) => (isWrite(method) ? 'cut' : undefined)
+  const {approvalId} = await askToSend(pm)
+  await eventually(async () => expect((await pm.admin.call('phone.status', {}))[0].working).toBe(false))
+  await approvalsOf(pm.daemon).reject(approvalId, 'owner')
+  await working(pm)
+})
+
 test('Slack is connected again after it ends the connection, even through an outage', async () => {
   const {pm, chat} = await connected(startSlack)
   await askToSend(pm)

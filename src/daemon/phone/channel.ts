@@ -49,7 +49,7 @@ export class Channel {
     this.check(posts.atStart())
     this.unsubscribe = [
       bus.on('approval', (approval) => this.check(posts.afterChange(approval))),
-      bus.on('alert', ({alert}) => outbox.check(`alert ${alert.key}`)),
+      bus.on('alert', ({alert}) => outbox.check(posts.afterAlert(alert))),
       bus.on('pause', () => outbox.check('pause')),
     ]
     this.loops = [

@@ -25,8 +25,15 @@ export class ChannelHealth {
     return this.hasListened && this.failures.size === 0
   }
 
+  /** One that needs the owner comes before an outage. */
   get problem(): Refusal | undefined {
-    return [...this.failures.values()][0]?.cause
+    const causes = Array.from(this.failures.values(), ({cause}) => cause)
+    return causes.find((cause) => faultOf(cause) === 'setup') ?? causes[0]
+  }
+
+  /** With nothing left to post, no later success would end an outage. */
+  nothingToPost(): void {
+    if (faultOf(this.failures.get('posting')?.cause) !== 'setup') this.worked('posting')
   }
 
   worked(direction: Direction): void {
@@ -41,9 +48,10 @@ export class ChannelHealth {
     const {count, since} = this.failures.get(direction) ?? {count: 0, since: performance.now()}
     this.failures.set(direction, {count: count + 1, since, cause})
     if (count === 0) this.core.log('warn', cause.message, {channel: this.channel})
-    if (faultOf(error) === 'setup' || performance.now() - since > timing.beforeOutageAlert) {
+    const needsOwner = faultOf(error) === 'setup'
+    if (needsOwner || performance.now() - since > timing.beforeOutageAlert) {
       this.core.alerts.raise(channelAlert(this.channel), this.problem ?? cause)
     }
-    return Math.max(retryDelay(count + 1), (cause.retryAfterSeconds ?? 0) * 1000)
+    return Math.max(needsOwner ? timing.longestRetry : retryDelay(count + 1), (cause.retryAfterSeconds ?? 0) * 1000)
   }
 }

@@ -74,6 +74,7 @@ export class Outbox {
     const early = this.nextWriteAt - performance.now()
     if (early > 0) return early
     const task = this.nextTask()
+    if (task === Number.POSITIVE_INFINITY) health.nothingToPost()
     if (typeof task === 'number') return task
     let pause = connection.direct ? timing.betweenWrites : timing.betweenGroupWrites
     this.writing = task().then(

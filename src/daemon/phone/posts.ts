@@ -33,7 +33,7 @@ export class Posts {
   readonly awaited = new Set<string>()
   confirmed = false
   private readonly startedAt = performance.now()
-  private readonly alertsSeen = new Map<string, Alert>()
+  private readonly alertsSeen = new Map<string, {message: string; at: number}>()
   private listedUntil = 0
 
   constructor(
@@ -57,7 +57,7 @@ export class Posts {
   /** The keys to check when a channel starts. */
   atStart(): string[] {
     const open = approvalsOf(this.daemon).list()
-    const alerts = this.daemon.alerts.list().map(({key}) => `alert ${key}`)
+    const alerts = this.daemon.alerts.list().map((alert) => this.afterAlert(alert))
     return [...this.ledger.unsettled(), 'pause', ...alerts, ...open.map(({cardId}) => cardKey(cardId))]
   }
 
@@ -70,12 +70,17 @@ export class Posts {
     return keys
   }
 
+  afterAlert({key, message}: Alert): string {
+    this.alertsSeen.set(key, {message, at: performance.now()})
+    return `alert ${key}`
+  }
+
   /** The keys that the passing of time has made due. */
   due(): string[] {
     const {now, seals} = this.daemon
-    const notice = seals.policy.approvals.remind_hours_before * HOUR_MS
+    const lead = seals.policy.approvals.remind_hours_before * HOUR_MS
     const isDue = ({status, createdAt, expiresAt}: Approval): boolean =>
-      status === 'pending' && createdAt < expiresAt - notice && now() >= expiresAt - notice
+      status === 'pending' && createdAt < expiresAt - lead && now() >= expiresAt - lead
     const reminders = approvalsOf(this.daemon).list().filter(isDue)
     const alerts = this.ledger.unsettled().filter((key) => key.startsWith('alert '))
     return [...reminders.map(({id}) => `reminder ${id}`), ...alerts, ...this.dueList()]
@@ -113,13 +118,12 @@ export class Posts {
     const alert = this.daemon.alerts.list().find((active) => active.key === key)
     const lines = (label: string, text: string): Page['lines'] => [{label, text: shortened(text, MAX_ALERT)}]
     if (alert) {
-      this.alertsSeen.set(key, alert)
       const text = explanation(alert)
       const page = {heading: 'Postmaster needs you', preview: shortened(text, 200), lines: lines('Problem', text)}
       return {pages: [page], life: 'open'}
     }
     const was = this.alertsSeen.get(key)
-    if (!was && performance.now() - this.startedAt < timing.beforeAlertsSettle) return undefined
+    if (performance.now() - (was?.at ?? this.startedAt) < timing.beforeResolved) return undefined
     return {pages: [{heading: 'Resolved', lines: lines('Was', was?.message ?? key)}], life: 'spent'}
   }
 

@@ -11,8 +11,8 @@ export const timing = {
   /** Slack allows an app few new connections a minute. */
   betweenConnections: 5000,
   beforeOutageAlert: 120_000,
-  /** Alerts are not stored. After a start, one that still stands has this long to be raised again. */
-  beforeAlertsSettle: 300_000,
+  /** An alert that comes back within this time, as one does after a restart, rings no phone again. */
+  beforeResolved: 300_000,
   betweenClockChecks: 60_000,
   call: 15_000,
   pairing: 600_000,

@@ -18,7 +18,7 @@ import {blockActions, clickOf, saidOf} from './payloads.js'
 
 const RECONNECT = 'The owner checks the Slack app, then runs `postmaster connect slack`.'
 const NEEDS_OWNER = /auth|token|scope|account_inactive|channel|archived|restricted|messages_tab/
-const BAD_CONTENT = /blocks|too_long|too_large/
+const BAD_CONTENT = /blocks|too_long|too_large|invalid_arguments/
 const GONE = /^(message_not_found|cant_update_message|edit_window_closed|thread_not_found|cannot_reply_to_message)$/
 
 /** The libraries log whole payloads, and URLs with a ticket in them. */
