@@ -21,7 +21,7 @@ async function traces(pm, draftId, approvalId) {
     pm.get(path),
   )
   const read = (await Promise.all(answers)).map(({raw}) => raw)
-  const stored = ['approvals', 'drafts', 'events'].map((table) => pm.daemon.store.all(`SELECT * FROM ${table}`))
+  const stored = ['approvals', 'drafts'].map((table) => pm.daemon.store.all(`SELECT * FROM ${table}`))
   return JSON.stringify([read, stored])
 }
 
@@ -33,8 +33,12 @@ describe('drafts', () => {
       signature: '<b>The shop</b><img src="https://t.example/p">',
     })
     const {id, threadId} = await pm.gmail.deliver({
-      ...{from: 'Ana <ana@example.org>', replyTo: 'desk@example.org', to: 'shop@example.com, Bo <bo@example.org>'},
-      ...{cc: pm.gmail.email, subject: '週報 – café', text: 'Open today?', messageId: '<one@example.org>'},
+      ...{
+        from: 'Ana <ana@example.org>',
+        headers: {'Reply-To': 'desk@example.org', 'Message-ID': '<one@example.org>'},
+        to: 'shop@example.com, Bo <bo@example.org>',
+      },
+      ...{cc: pm.gmail.email, subject: '週報 – café', text: 'Open today?'},
     })
     const card = await askToSend(pm, {reply_to: id, reply_all: true, cc: ['cy@example.org'], body: 'Yes.'})
     await approve(pm, card)
@@ -182,9 +186,21 @@ describe('mail that a draft carries', () => {
     }
   })
 
+  it('answers a right and a wrong guess at a redacted subject alike', async () => {
+    const pm = await startPostmaster()
+    const {id} = await pm.gmail.deliver({...withKey, subject: `Staging ${KEY}`, text: 'See the subject.'})
+    const afterGuess = async (guess) => {
+      const card = await askToSend(pm, {reply_to: id})
+      const {approval_id: next} = (await pm.patch(`/drafts/${card.draftId}`, {subject: `Re: Staging ${guess}`})).body
+      const {notes} = (await pm.get(`/approvals/${next}/card`)).body
+      return JSON.stringify([next === card.id, notes.changes, notes.terminalOnly]).replaceAll(guess, 'GUESS')
+    }
+    expect(await afterGuess(KEY)).toBe(await afterGuess(KEY.replaceAll('1', '7')))
+  })
+
   it("shows no secret from Reply-To, or after the owner's edit", async () => {
     const pm = await startPostmaster()
-    const {id} = await pm.gmail.deliver({...withKey, replyTo: `"Key ${KEY}" <r+${KEY}@example.org>`})
+    const {id} = await pm.gmail.deliver({...withKey, headers: {'Reply-To': `"Key ${KEY}" <r+${KEY}@example.org>`}})
     const reply = await askToSend(pm, {reply_to: id, quote: true, body: 'Thanks'})
     await pm.gmail.editDraft(reply.draftId, {to: 'bo@example.org', subject: 'Re: Staging', text: `${KEY.slice(4, 12)}`})
     const typed = await askToSend(pm)

@@ -115,6 +115,7 @@ describe('an approval', () => {
     const pm = await startPostmaster(unsynced)
     const [plain, changed] = [await askToSend(pm), await askToSend(pm)]
     await pm.admin.call('approvals.note', {id: plain.id, text: 'Make it shorter'})
+    expect((await statusOf(pm, plain.id)).owner_note).toBe('Make it shorter')
     await pm.gmail.editDraft(changed.draftId, (raw) => raw.replaceAll('Monday', 'Friday'))
     for (const {id} of [plain, changed]) await pm.admin.call('approvals.reject', {id})
     expect(pm.gmail.drafts().map(({id}) => id)).toEqual([changed.draftId])

@@ -43,6 +43,8 @@ export interface Approval {
   /** Why it ended as it did, as a sentence with no mail text. */
   reason?: string
   successor?: string
+  /** The owner's newest note on this version. */
+  ownerNote?: string
   result?: ActionResult
   canUndo: boolean
   canAskAgain: boolean

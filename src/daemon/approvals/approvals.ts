@@ -117,7 +117,10 @@ export class Approvals {
       throw new Refusal('TOO_LARGE', `a note holds at most ${MAX_NOTE_LENGTH} characters`, 'Send it in parts.')
     const newest = this.desk.ledger.latest(record.account, record.key) ?? record
     const draftId = record.agentMayRead ? record.draftId : undefined
-    this.daemon.events.append('note', record.account, {approval_id: newest.id, draft_id: draftId, text})
+    this.daemon.store.transaction(() => {
+      this.daemon.events.append('note', record.account, {approval_id: newest.id, draft_id: draftId, text})
+      this.desk.ledger.amend(newest.id, {ownerNote: text})
+    })
     this.desk.ledger.audit(newest, actor, 'note')
   }
 

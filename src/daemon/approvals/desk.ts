@@ -1,5 +1,6 @@
 // Where requests become cards and approvals become actions. Callers hold the request's turn (`inTurn`).
 import {randomBytes} from 'node:crypto'
+import {digestOf} from '../../common/canonical.js'
 import {isRefusal, Refusal} from '../../common/refusal.js'
 import {type ActionContent, actionDigest} from '../../mail/action.js'
 import {type Daemon, perDaemon} from '../context.js'
@@ -95,13 +96,7 @@ export class Desk {
   /** A new approval on the card of `old`, which ends if it was pending. */
   async replace(old: ApprovalRecord, proposal: Proposal): Promise<ApprovalRecord> {
     const next = {...(await this.withCard(this.blank(old), proposal)), cardId: old.cardId, version: old.version + 1}
-    if (old.shown?.kind === 'send' && next.shown?.kind === 'send' && old.digest !== next.digest) {
-      const {describeChanges} = await import('../../mail/card/changes.js')
-      // The old text may come from mail that the new version no longer carries.
-      if (old.mailIds.every((id) => next.mailIds.includes(id)))
-        next.notes.changes = describeChanges(old.shown, next.shown)
-      else next.notes.changes = ['It no longer carries mail that the last version did.']
-    }
+    if (!covers(old, proposal)) next.notes.changes = await changesBetween(old, next)
     return this.daemon.store.transaction(() => {
       const link = {successor: next.id, shown: undefined, notes: NO_NOTES, summary: 'An earlier version', mailIds: []}
       if (this.ledger.get(old.id).status === 'pending') this.ledger.move(old.id, {...link, status: 'superseded'})
@@ -186,10 +181,19 @@ export async function summaryOf(shown: ActionContent): Promise<string> {
   return buildCard(shown, NO_NOTES).summary
 }
 
+/** `shown` is compared too. Otherwise the agent could tell when its guess had matched a redacted value. */
 function covers(record: ApprovalRecord, {content, shown = content, terminalOnly = false}: Proposal): boolean {
-  if (record.digest !== actionDigest(content)) return false
-  if (record.status !== 'pending') return true
-  return record.notes.terminalOnly === terminalOnly && actionDigest(record.shown ?? content) === actionDigest(shown)
+  const isSameCard =
+    record.notes.terminalOnly === terminalOnly && digestOf(record.shown ?? null) === actionDigest(shown)
+  return isSameCard && record.digest === actionDigest(content)
+}
+
+async function changesBetween(old: ApprovalRecord, next: ApprovalRecord): Promise<string[]> {
+  if (old.shown?.kind !== 'send' || next.shown?.kind !== 'send') return []
+  // A difference would repeat text from mail that may be hidden later, with nothing left to tie it to that mail.
+  if (old.mailIds.some((id) => !next.mailIds.includes(id))) return ['It carries less mail than the last version.']
+  const {describeChanges} = await import('../../mail/card/changes.js')
+  return describeChanges(old.shown, next.shown)
 }
 
 /** Refusals that trying again later would not change. */

@@ -24,6 +24,7 @@ function agentView(approval: Approval): WireApproval {
     expires_at: isOpen(approval) ? new Date(expiresAt).toISOString() : undefined,
     successor,
     reason,
+    owner_note: approval.ownerNote,
     count: shown?.kind === 'bulk' ? (result?.changed ?? shown.mails.length) : undefined,
     message_id: result?.message_id,
     result,
@@ -40,8 +41,13 @@ function answer(approval: Approval | undefined, request: ApiRequest): WireApprov
   return agentView(approval)
 }
 
-/** Resolves when the approval's status is no longer `status`, the time is up, or the agent has gone. */
-function statusChange({bus}: Daemon, {id, status}: Approval, milliseconds: number, signal: AbortSignal): Promise<void> {
+/** Resolves when the approval's status or note changes, the time is up, or the agent has gone. */
+function statusChange(
+  {bus}: Daemon,
+  {id, status, ownerNote}: Approval,
+  milliseconds: number,
+  signal: AbortSignal,
+): Promise<void> {
   return new Promise((resolve) => {
     const end = (): void => {
       clearTimeout(timer)
@@ -50,7 +56,8 @@ function statusChange({bus}: Daemon, {id, status}: Approval, milliseconds: numbe
     }
     const timer = setTimeout(end, signal.aborted ? 0 : milliseconds)
     const stopListening = bus.on('approval', (next) => {
-      if (next.id === id && next.status !== status && next.status !== 'running') end()
+      const hasMoved = next.status !== status && next.status !== 'running'
+      if (next.id === id && (hasMoved || next.ownerNote !== ownerNote)) end()
     })
     signal.addEventListener('abort', end)
   })

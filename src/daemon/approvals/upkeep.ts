@@ -7,6 +7,7 @@ import {type Desk, deskOf, NO_NOTES, summaryOf} from './desk.js'
 import {isOpen} from './ledger.js'
 import type {ApprovalRecord} from './types.js'
 
+const RETRY_MS = 5000
 const LONGEST_PAUSE_MS = 600_000
 
 export class Upkeep {
@@ -61,8 +62,10 @@ export class Upkeep {
     ledger.rows.prune(this.daemon.now())
     const failed = checks.find((check) => check.status === 'rejected')
     if (failed) throw failed.reason
-    if (ledger.rows.flagged().length > 0) return 5000
-    const waits = ledger.open().map(({expiresAt}) => Math.max(50, expiresAt - this.daemon.now()))
+    const open = ledger.open()
+    // Work that met a passing fault marks itself, and is taken up at this pace.
+    if (ledger.rows.flagged().length > 0 || open.some(({status}) => status === 'preparing')) return RETRY_MS
+    const waits = open.map(({expiresAt}) => Math.max(50, expiresAt - this.daemon.now()))
     return Math.min(LONGEST_PAUSE_MS, ...waits)
   }
 

@@ -52,7 +52,7 @@ export function bulkRunner(daemon: Daemon): Runner<BulkPlan> {
       const failed = new Set(result?.failed?.map(({id}) => id))
       const stillThere = (id: string): boolean => !id.startsWith('Label_') || account.labels.has(id)
       const reversed = plan.steps.map(({ids, add, remove}) => ({
-        ids: ids.filter((id) => !failed.has(id) && account.rows.get(id)),
+        ids: ids.filter((id) => !failed.has(id)),
         add: remove.filter(stillThere),
         remove: add.filter((id) => stillThere(id) && !account.labels.blockedIds.has(id)),
       }))

@@ -190,12 +190,14 @@ export class Drafts {
   private async wireView(live: LiveDraft): Promise<WireDraft> {
     const {shown, body, quoted, note} = await this.view(live, agentPatience())
     const {account, id, fields} = live.record
+    const card = this.desk.ledger.latest(account, draftKey(id))
     return {
       ...{id, account, from: formatAddress(shown.from), subject: shown.subject, body, quoted_text: quoted},
       ...{to: shown.to.map(formatAddress), cc: shown.cc.map(formatAddress), bcc: shown.bcc.map(formatAddress)},
       attachments: shown.attachments.map(({filename, mimeType, size}) => ({filename, mime_type: mimeType, size})),
       ...{reply_to: fields.reply_to, forward: fields.forward, edited_by_owner: live.isEdited, note},
-      approval_id: this.desk.ledger.latest(account, draftKey(id))?.id,
+      approval_id: card?.id,
+      owner_note: card?.ownerNote,
       gmail_url: draftUrl(account, live.message),
     }
   }

@@ -1,5 +1,6 @@
 // What the owner is asked about a draft.
 import {Refusal} from '../../common/refusal.js'
+import type {SendContent} from '../../mail/action.js'
 import {present, shownBody} from '../../mail/card/body.js'
 import {REDACTED} from '../../mail/check.js'
 import {recipientsOf} from '../../mail/compose/recipients.js'
@@ -11,9 +12,10 @@ import {aliasesOf, requireAlias} from './aliases.js'
 import {recipientWarnings} from './correspondents.js'
 import {draftsOf, draftUrl, type LiveDraft} from './drafts.js'
 import {likenessOf, type SendPlan} from './evidence.js'
-import {assertMayForward, fileHoldsSecret, type LoadedSource} from './sources.js'
+import {assertMayForward, checkFile, type FileVerdict, type LoadedSource} from './sources.js'
 
 export interface SendProposal extends Proposal<SendPlan> {
+  content: SendContent
   plan: SendPlan
   /** The very bytes that `content` was parsed from. They are what is sent. */
   raw: Buffer
@@ -36,7 +38,8 @@ export async function proposeSend(
   requireAlias(aliases, content.from.address)
   const carried = carriedSources(live, view.sources)
   for (const source of carried) assertMayForward(daemon, source)
-  const terminalOnly = (await filesHoldSecret(daemon, carried, urgency)) || view.hasSecret
+  const files = await checkFiles(daemon, carried, urgency)
+  const terminalOnly = view.hasSecret || files.includes('secret')
   const {id: messageId, threadId, internalDate} = live.message
   const shownRecipients = recipientsOf(view.shown).map(({address}) => address)
   return {
@@ -49,6 +52,7 @@ export async function proposeSend(
     isAgentsOwn: live.record.author === 'agent' && !live.isEdited && !terminalOnly && carried.length === 0,
     warnings: async () => [
       ...contentWarnings(live, view.sources, carried, terminalOnly),
+      ...fileWarnings(files),
       ...(await recipientWarnings(
         daemon,
         account,
@@ -73,12 +77,18 @@ function carriedSources({record}: LiveDraft, sources: LoadedSource[]): LoadedSou
   return sources.filter((source) => source.role !== 'reply' || carriesSubject(source))
 }
 
-async function filesHoldSecret(daemon: Daemon, sources: LoadedSource[], urgency: Urgency): Promise<boolean> {
-  let holdsSecret = false
+async function checkFiles(daemon: Daemon, sources: LoadedSource[], urgency: Urgency): Promise<FileVerdict[]> {
+  const verdicts: FileVerdict[] = []
   for (const {visible, part} of sources) {
-    if (visible && part !== undefined && (await fileHoldsSecret(daemon, visible, part, urgency))) holdsSecret = true
+    if (visible && part !== undefined) verdicts.push(await checkFile(daemon, visible, part, urgency))
   }
-  return holdsSecret
+  return verdicts
+}
+
+function fileWarnings(verdicts: FileVerdict[]): string[] {
+  const unchecked = verdicts.filter((verdict) => verdict === 'unchecked').length
+  const doubt = unchecked > 0 ? ` ${unchecked} of them could not be checked for sign-in secrets.` : ''
+  return verdicts.length > 0 ? [`Files from received mail go out too.${doubt}`] : []
 }
 
 function contentWarnings(
@@ -94,7 +104,6 @@ function contentWarnings(
     hasSecret && 'Redacted content, such as a sign-in code, may go out. Only the terminal shows it and can approve it.',
     ...Array.from(elsewhere, (account) => `Mail of another account goes out: ${account}.`),
     texts.length > 0 && 'The original mail goes out too, with its links in full.',
-    carried.some(({role}) => role === 'attachment') && 'Files from received mail go out too.',
     live.isEdited && 'This draft was edited outside Postmaster.',
     hasOddHtml && 'Its HTML holds more than its text, such as formatting, images or hidden text. Gmail shows it whole.',
   ])

@@ -67,10 +67,16 @@ export function sendRunner(daemon: Daemon): Runner<SendPlan, SendProposal> {
     return {status: 'done', decidedBy: 'gmail', reason: 'The owner sent it from Gmail.', result}
   }
 
-  const send = async (job: Job<SendPlan>, depart: Depart<SendPlan>, {raw, plan}: SendProposal): Promise<Outcome> => {
-    const sent = await job.account.gmail.sendDraft(idOf(job), {raw, threadId: plan.threadId}, ownerPatience(), () =>
-      depart(plan),
-    )
+  const isInGmail = async (job: Job<SendPlan>, patience: Urgency): Promise<boolean> =>
+    Boolean(await job.account.gmail.draft(idOf(job), 'minimal', patience).catch(undefinedIfGone))
+
+  const send = async (
+    job: Job<SendPlan>,
+    depart: Depart<SendPlan>,
+    {raw, plan, content}: SendProposal,
+  ): Promise<Outcome> => {
+    const mail = {raw, threadId: content.inReplyTo ? plan.threadId : undefined}
+    const sent = await job.account.gmail.sendDraft(idOf(job), mail, ownerPatience(), () => depart(plan))
     if (!sent.id) throw new Error('Gmail named no sent message')
     drafts.rows.delete(job.account.email, idOf(job))
     job.account.sync.wake()
@@ -93,14 +99,16 @@ export function sendRunner(daemon: Daemon): Runner<SendPlan, SendProposal> {
       } catch (error) {
         const hasLeft = ledger.rows.get(job.approval.id)?.status === 'running'
         if (!hasLeft || !(error instanceof GmailError) || error.mayHaveHappened) throw error
-        return error.status === 404 ? closedInGmail(job, ownerPatience()).then(notRejected) : failure(error)
+        if (error.status !== 404 || (await isInGmail(job, ownerPatience()))) return failure(error)
+        const closed = await closedInGmail(job, ownerPatience())
+        return closed.status === 'done' ? closed : {status: 'failed', reason: closed.reason}
       }
     },
 
     async recover(job) {
       const patience = urgency('urgent', 10_000)
       // Gmail removes a draft as it sends it, so a draft that is still there has not been sent yet.
-      if (await job.account.gmail.draft(idOf(job), 'minimal', patience).catch(undefinedIfGone)) return undefined
+      if (await isInGmail(job, patience)) return undefined
       const result = await findSent(job, ledger, patience)
       return result && !result.edited ? {status: 'done', result} : undefined
     },
@@ -112,9 +120,4 @@ export function sendRunner(daemon: Daemon): Runner<SendPlan, SendProposal> {
       if (live) await drafts.delete(job.account, idOf(job), ownerPatience())
     },
   }
-}
-
-/** An action that has begun can only be done, failed or unknown. */
-function notRejected(outcome: Outcome): Outcome {
-  return outcome.status === 'rejected' ? {status: 'failed', reason: outcome.reason} : outcome
 }

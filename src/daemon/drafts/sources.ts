@@ -16,6 +16,8 @@ export interface LoadedSource extends Source {
   visible?: VisibleMail
 }
 
+export type FileVerdict = 'clean' | 'secret' | 'unchecked'
+
 /** Checks the tier as well, since answering or carrying a mail is a way to read it. */
 export async function readSource(daemon: Daemon, source: Source, urgency: Urgency): Promise<VisibleMail> {
   const account = daemon.accounts.get(source.account)
@@ -71,23 +73,24 @@ export async function referencedFile(
   urgency: Urgency,
 ): Promise<OutgoingFile> {
   const {filename, mime_type: mimeType} = findAttachment(mail, part)
-  await fileHoldsSecret(daemon, mail, part, urgency)
+  await checkFile(daemon, mail, part, urgency)
   const {bytes} = await daemon.accounts.get(mail.account).attachments.bytes(mail, part, urgency)
   return {filename: filename || 'attachment', mimeType, content: bytes}
 }
 
-/** Refuses a file that is withheld. One that cannot be read, such as a photo, holds no secret that is known. */
-export async function fileHoldsSecret(
+/** Refuses a file that is withheld. A photo or a scan has no text, so it stays `unchecked`. */
+export async function checkFile(
   daemon: Daemon,
   mail: VisibleMail,
   part: string,
   urgency: Urgency,
-): Promise<boolean> {
+): Promise<FileVerdict> {
   try {
-    return (await daemon.accounts.get(mail.account).attachments.text(mail, part, urgency)).hadSecret
+    const {hadSecret} = await daemon.accounts.get(mail.account).attachments.text(mail, part, urgency)
+    return hadSecret ? 'secret' : 'clean'
   } catch (error) {
     if (!isRefusal(error, 'UNREADABLE')) throw error
-    if (!error.message.includes('is withheld')) return false
+    if (!error.message.includes('is withheld')) return 'unchecked'
     throw new Refusal(
       'DENIED',
       'an attachment is withheld, so it cannot go out',

@@ -55,6 +55,12 @@ export class Writer {
     const {attachments: _attachments, ...rest} = named
     this.fields = {...earlier?.record.fields, ...rest}
     checkCombination(this.fields, earlier?.record.fields)
+    if (earlier?.isEdited && this.names('format', 'quote') && !this.names('body'))
+      throw new Refusal(
+        'CONFLICT',
+        "this would replace the owner's edit of the text",
+        'Read the draft, and give `body` too.',
+      )
   }
 
   async write(): Promise<Written> {

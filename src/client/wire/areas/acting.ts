@@ -40,6 +40,8 @@ const draftFields = {
 
 export type DraftFields = z.infer<z.ZodObject<typeof draftFields>>
 
+const ownerNote = z.string().optional().describe('What the owner has written about this version.')
+
 const draft = z.object({
   id: z.string(),
   account: z.string(),
@@ -56,6 +58,7 @@ const draft = z.object({
   edited_by_owner: z.boolean(),
   note: z.string().optional().describe('What is left out, if anything.'),
   approval_id: z.string().optional().describe('Its newest approval.'),
+  owner_note: ownerNote,
   gmail_url: z.string(),
 })
 
@@ -69,6 +72,7 @@ const approval = z.object({
   expires_at: z.string().optional(),
   successor: z.string().optional().describe('The approval that took the place of this one.'),
   reason: z.string().optional(),
+  owner_note: ownerNote,
   count: z.number().optional().describe('How many mails the action covers.'),
   message_id: z.string().optional().describe('The sent message.'),
   result: z
@@ -150,7 +154,7 @@ export const api = {
         .min(0)
         .default(0)
         .overwrite((seconds) => Math.min(seconds, MAX_WAIT_SECONDS))
-        .describe(`Seconds to wait for the status to change, at most ${MAX_WAIT_SECONDS}.`),
+        .describe(`Seconds to wait for a new status or a note, at most ${MAX_WAIT_SECONDS}.`),
     }),
     output: approval,
   },
