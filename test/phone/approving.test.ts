@@ -1,6 +1,7 @@
 import {describe, expect, test} from 'vitest'
 import {approvalsOf} from '../../src/daemon/approvals/approvals.js'
 import {eventually} from '../support/harness.js'
+import {serveJson} from './server.js'
 import {startSlack} from './slack-server.js'
 import {askToSend, connect, connected, notesOf, services, shown, statusOf, tap} from './support.js'
 import {startTelegram} from './telegram-server.js'
@@ -18,6 +19,8 @@ async function refusedClick(chat, click, answer) {
 describe.each(services)('%s', (_name, start) => {
   test('a note, a revision on the same card, one tap, and the outcome', async () => {
     const {pm, chat} = await connected(start)
+    const hook = await serveJson(async () => ({ok: true}))
+    await pm.admin.call('hook.set', {url: `${hook.url}/hooks/agent`, token: 'test-hook-token'})
     const {draftId} = await askToSend(pm, {body: 'Shall we have a very long lunch at noon?'})
     const card = await shown(chat, 'a very long lunch', 'Send')
     expect(card.text).toContain('To: ann@example.org')
@@ -25,6 +28,9 @@ describe.each(services)('%s', (_name, start) => {
     await chat.say('make it shorter', {parent: card.id})
     await shown(chat, 'Passed to the agent')
     expect(notesOf(pm)).toMatchObject([{draft_id: draftId, text: 'make it shorter'}])
+    await eventually(() =>
+      expect(hook.calls.find(({body}) => body.includes('make it shorter')).body).toContain(draftId),
+    )
 
     await pm.patch(`/drafts/${draftId}`, {body: 'Lunch at noon?'})
     expect((await shown(chat, 'shows the new version')).parent).toBe(card.id)
@@ -151,6 +157,16 @@ describe.each(services)('%s', (_name, start) => {
     await refusedClick(chat, () => chat.click(id, 'chosen'), 'out of date')
     expect(pm.gmail.sent()).toEqual([])
   })
+})
+
+test('an unsubscribe that a worker asks for gets a card too', async () => {
+  const {pm, chat} = await connected(startTelegram)
+  const account = pm.gmail.email
+  const content = {kind: 'unsubscribe', account, sender: 'news@example.org', host: 'example.org', label: 'Unsubscribed'}
+  const request = {account, kind: 'unsubscribe', key: 'news', requestedBy: 'worker', operations: [], plan: {}}
+  await approvalsOf(pm.daemon).open(request, {content})
+  expect(Object.keys((await tap(chat, 'news@example.org', 'Keep')).buttons)).toEqual(['Unsubscribe', 'Keep'])
+  await shown(chat, 'Kept')
 })
 
 test('a click from another Slack team does nothing', async () => {

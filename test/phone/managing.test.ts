@@ -1,8 +1,7 @@
 import {rmSync} from 'node:fs'
-import {describe, expect, onTestFinished, test} from 'vitest'
-import {timing} from '../../src/daemon/phone/timing.js'
+import {describe, expect, test} from 'vitest'
 import {eventually} from '../support/harness.js'
-import {askToSend, connected, movableClock, notesOf, services, shown, tap, working} from './support.js'
+import {askToSend, connected, movableClock, notesOf, services, shown, tap, withTiming, working} from './support.js'
 import {startTelegram} from './telegram-server.js'
 
 const count = (chat, text) => chat.messages().filter((message) => message.text.includes(text)).length
@@ -12,12 +11,6 @@ async function caughtUp(pm, chat) {
   const body = `Marker ${chat.messages().length}`
   await askToSend(pm, {body})
   await shown(chat, body, 'Send')
-}
-
-function resolveAtOnce() {
-  const {beforeResolved} = timing
-  timing.beforeResolved = 0
-  onTestFinished(() => void Object.assign(timing, {beforeResolved}))
 }
 
 describe.each(services)('%s', (_name, start) => {
@@ -97,7 +90,7 @@ test('an alert that did not survive a restart is marked as resolved', async () =
   pm.daemon.alerts.raise('disk', {message: 'the disk is full', hint: 'Make room.'})
   const {id} = await shown(chat, 'The disk is full. Make room.')
   await pm.restart()
-  resolveAtOnce()
+  withTiming({beforeResolved: 0})
   expect((await shown(chat, 'Resolved')).id).toBe(id)
 })
 
@@ -110,7 +103,7 @@ test('a broken seal is told, and the phone cannot resume past it', async () => {
   await shown(chat, 'That did not work')
   expect(pm.daemon.gate.paused).toBe(true)
   pm.setPolicy({})
-  resolveAtOnce()
+  withTiming({beforeResolved: 0})
   await shown(chat, 'Resolved')
 })
 

@@ -4,7 +4,7 @@ import {describe, expect, test} from 'vitest'
 import {approvalsOf} from '../../src/daemon/approvals/approvals.js'
 import {eventually} from '../support/harness.js'
 import {startSlack} from './slack-server.js'
-import {askToSend, connect, connected, services, shown, tap, working} from './support.js'
+import {askToSend, connect, connected, services, shown, tap, withTiming, working} from './support.js'
 import {startTelegram} from './telegram-server.js'
 
 const isWrite = (method) => /^(chat\.(postMessage|update)|sendMessage|editMessageText)$/.test(method)
@@ -95,6 +95,20 @@ describe.each(services)('%s', (_name, start) => {
     ].join()
     for (const secret of chat.secrets) expect(everything).not.toContain(secret)
   })
+})
+
+test('writes keep their distance, and a changed card is without buttons for a while', async () => {
+  const {pm, chat} = await connected(startTelegram)
+  withTiming({betweenWrites: 100, beforeButtons: 400})
+  const {draftId} = await askToSend(pm)
+  await shown(chat, 'Noon?', 'Send')
+  await pm.patch(`/drafts/${draftId}`, {body: 'One?'})
+  await shown(chat, 'One?', 'Send version 2')
+  const [post, text, buttons] = writes(chat).slice(-3)
+  expect(chat.history.at(-2).at(-1)).toMatchObject({text: expect.stringContaining('One?'), buttons: {}})
+  expect(text.body).not.toContain('callback_data')
+  expect(text.at - post.at).toBeGreaterThan(95)
+  expect(buttons.at - text.at).toBeGreaterThan(395)
 })
 
 test('a channel works again when the card that it could not post is no longer wanted', async () => {

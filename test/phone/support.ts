@@ -1,4 +1,4 @@
-import {expect} from 'vitest'
+import {expect, onTestFinished} from 'vitest'
 import {timing} from '../../src/daemon/phone/timing.js'
 import {eventually, startPostmaster} from '../support/harness.js'
 import {startSlack} from './slack-server.js'
@@ -13,6 +13,12 @@ Object.assign(timing, {
   firstRetry: 10,
   longestRetry: 40,
 })
+
+export function withTiming(changes) {
+  const before = {...timing}
+  Object.assign(timing, changes)
+  onTestFinished(() => void Object.assign(timing, before))
+}
 
 export const CODE = 'ABCDE-23456'
 export const services = [
