@@ -6,9 +6,9 @@ import {type Home, homeAt, ownHomeDir} from '../common/home.js'
 import {loopbackOrigin} from '../common/loopback.js'
 import {isRefusal, Refusal} from '../common/refusal.js'
 import {createInstallation, prepareHome} from '../daemon/installation.js'
+import {howToStart} from '../install/doctor.js'
 import {assertServiceCanRun} from '../install/job.js'
 import {type Layout, layoutAt, layoutOf} from '../install/layout.js'
-import {platform} from '../install/platform.js'
 import {acceptForeground, acceptNoKeyring, askMode, askNewPassphrase, withPassphrase} from '../ui/wizard/protection.js'
 import {done, say, warn} from '../ui/wizard/say.js'
 import {readVaultFile} from '../vault/file.js'
@@ -87,8 +87,7 @@ async function create(home: Home, layout: Layout, options: InstallationOptions):
 async function assertUsable(home: Home): Promise<void> {
   const service = layoutOf(home)
   if (service && !(await isListening(home.adminSocket))) {
-    const command = existsSync(service.unit) ? platform().hints.start : 'postmaster install'
-    throw new Refusal('NOT_RUNNING', 'the service is not running', `Start it with \`${command}\`. Its data is kept.`)
+    throw new Refusal('NOT_RUNNING', 'the service is not running', howToStart(service))
   }
   if (!service && readVaultFile(home.vault).header.mode === 'sandbox') {
     throw new Refusal('CONFLICT', `${home.dir} holds a sandbox`, 'Choose another folder with --home.')

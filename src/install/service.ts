@@ -1,4 +1,4 @@
-import {type ExecFileOptions, execFile} from 'node:child_process'
+import {execFile} from 'node:child_process'
 import {userInfo} from 'node:os'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
@@ -52,16 +52,16 @@ export function agentUserOf(home: Home): string {
   return (layout && readRecord(layout)?.agentUsers[0]) || userInfo().username
 }
 
-/** Runs a `postmaster` command as the agent would, and gives its output whatever its exit code. */
-export async function runAsAgent(home: Home, args: string[]): Promise<string> {
-  const [user, layout] = [agentUserOf(home), layoutOf(home)]
-  const become =
-    user === userInfo().username
-      ? []
-      : [isRoot() && process.platform === 'linux' ? 'runuser' : 'sudo', '-u', user, '--']
+function becoming(user: string): string[] {
+  if (user === userInfo().username) return []
+  return [isRoot() && process.platform === 'linux' ? 'runuser' : 'sudo', '-u', user, '--']
+}
+
+/** Runs a `postmaster` command as the agent would. Gives its JSON whatever its exit code, or undefined if there is none. */
+export async function runAsAgent<T>(home: Home, args: string[]): Promise<T | undefined> {
+  const layout = layoutOf(home)
   const program = layout && readRecord(layout) ? [layout.launcher] : [process.execPath, packagePath('bin/run.js')]
-  const [file = '', ...words] = [...become, ...program, ...args, '--home', home.dir]
-  const options: ExecFileOptions = {cwd: '/'}
-  const {stdout} = await promisify(execFile)(file, words, options).catch((error) => ({stdout: error.stdout ?? ''}))
-  return String(stdout)
+  const [file = '', ...words] = [...becoming(agentUserOf(home)), ...program, ...args, '--json', '--home', home.dir]
+  const {stdout} = await promisify(execFile)(file, words, {cwd: '/'}).catch((failure) => failure)
+  return /^[[{]/.test(stdout ?? '') ? JSON.parse(stdout) : undefined
 }

@@ -12,19 +12,20 @@ import {changePassphrase, documentsInForce} from './passphrase.js'
 const SIGN_IN_ENDS = 'sign-in ends'
 const FIRST_SYNC_WAIT_MS = 10_000
 
-function stateOf({accounts, seals, store}: Daemon, {email, access}: AccountRecord): AccountState {
+function stateOf({accounts, seals, store}: Daemon, {email, access, scopes}: AccountRecord): AccountState {
   const exists = accounts.find(email)?.labels.hasBlockedLabel ?? false
   const ends = store.setting<number>(email, SIGN_IN_ENDS)
   return {
     email,
     access,
+    scopes,
     blocked_label: {name: seals.policy.scrub.blocked_label, exists},
     sign_in_ends: ends ? new Date(ends).toISOString() : null,
   }
 }
 
 function summaryOf(daemon: Daemon, record: AccountRecord): AccountSummary {
-  return {...stateOf(daemon, record), scopes: record.scopes, client_id: record.clientId}
+  return {...stateOf(daemon, record), client_id: record.clientId}
 }
 
 function clientOf(record: AccountRecord | undefined): GoogleClient {

@@ -3,7 +3,6 @@ import {existsSync, readdirSync, readFileSync, statSync} from 'node:fs'
 import {homedir} from 'node:os'
 import {join} from 'node:path'
 import {fileURLToPath} from 'node:url'
-import {parse} from 'jsonc-parser'
 import type {GoogleClient} from '../../client/wire/areas/accounts.js'
 import {errorCode} from '../../common/files.js'
 import {Refusal} from '../../common/refusal.js'
@@ -17,17 +16,33 @@ function badFile(cause: string, hint: string = DOWNLOAD): Refusal {
 }
 
 /** A path as it is typed, pasted or dragged into a terminal: with ~, quotes, escapes or as a file: address. */
-export function typedPath(typed: string): string {
+function typedPath(typed: string): string {
   const text = typed.trim()
   if (existsSync(text)) return text
   const path = /^(['"]).*\1$/.test(text) ? text.slice(1, -1).replaceAll("'\\''", "'") : text.replace(/\\(.)/g, '$1')
   return path.startsWith('file:///') ? fileURLToPath(path) : path.replace(/^(~|\$HOME)(?=\/|$)/, homedir)
 }
 
-export function parseClient(text: string): GoogleClient {
-  const faults: never[] = []
-  const json = parse(text.trim(), faults, {allowTrailingComma: true})
-  if (faults.length > 0) throw badFile('that is not complete JSON in UTF-8, as Google saves it')
+interface ClientFile {
+  installed?: {client_id?: unknown; client_secret?: unknown}
+  web?: unknown
+  type?: unknown
+  refresh_token?: unknown
+}
+
+function parseJson(text: string): ClientFile | null {
+  try {
+    return JSON.parse(text.trim())
+  } catch {
+    throw badFile(
+      'that is not complete JSON in UTF-8',
+      'Give the file as Google saved it. Pasted, it must be on one line.',
+    )
+  }
+}
+
+function parseClient(text: string): GoogleClient {
+  const json = parseJson(text)
   if (json?.web) throw badFile('that client is a "Web application", which cannot sign in from a terminal')
   if (json?.type === 'service_account') throw badFile('that is a service-account key, not an OAuth client')
   if (json?.refresh_token) throw badFile("that is another program's saved sign-in, not an OAuth client")

@@ -1,21 +1,25 @@
 // The wizard's voice. It writes to standard error, as the questions do, and wraps to the terminal.
-import {chalkStderr as chalk} from 'chalk'
+import chalkStdout, {type ChalkInstance, chalkStderr as chalk} from 'chalk'
 import wrapAnsi from 'wrap-ansi'
 import {printable} from '../../common/printable.js'
 import type {Refusal} from '../../common/refusal.js'
 
 const MAX_WIDTH = 96
 
-function styled(text: string): string {
+function styled(text: string, colours: ChalkInstance): string {
   return printable(text)
-    .replace(/`([^`]+)`/g, (_match, command: string) => chalk.bold(command.replaceAll(' ', '\u00a0')))
-    .replace(/https?:\/\/\S*[^\s.,]/g, (link) => chalk.cyan(link))
+    .replace(/`([^`]+)`/g, (quoted, command: string) =>
+      colours.bold((colours.level > 0 ? command : quoted).replaceAll(' ', '\u00a0')),
+    )
+    .replace(/https?:\/\/\S*[^\s.,]/g, (link) => colours.cyan(link))
 }
 
 /** A paragraph after a marker, with a hanging indent. Links and `commands` are never broken, so they can be copied. */
-export function paragraph(text: string, marker = '', indent = 2): string {
-  const width = Math.min(process.stderr.columns || MAX_WIDTH, MAX_WIDTH) - indent - 1
-  const lines = wrapAnsi(styled(text), Math.max(20, width)).replaceAll('\u00a0', ' ').split('\n')
+export function paragraph(text: string, marker = '', indent = 2, stream: {columns?: number} = process.stderr): string {
+  const width = Math.min(stream.columns || MAX_WIDTH, MAX_WIDTH) - indent - 1
+  const lines = wrapAnsi(styled(text, stream === process.stderr ? chalk : chalkStdout), Math.max(20, width))
+    .replaceAll('\u00a0', ' ')
+    .split('\n')
   return lines.map((line, at) => (at === 0 && marker ? `${marker} ` : ' '.repeat(indent)) + line).join('\n')
 }
 
@@ -43,7 +47,7 @@ export function warn(text: string): void {
   line(paragraph(text, chalk.yellow('!')))
 }
 
-export function refused({message, hint}: Refusal): void {
+export function refused({message, hint}: Pick<Refusal, 'message' | 'hint'>): void {
   line(paragraph(`${message.charAt(0).toUpperCase()}${message.slice(1)}.\n${hint}`, chalk.red('✖')))
 }
 

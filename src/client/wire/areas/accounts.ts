@@ -9,6 +9,7 @@ const client = z.strictObject({clientId: text, clientSecret: text})
 const accountState = z.object({
   email: z.string(),
   access,
+  scopes: z.array(z.string()),
   blocked_label: z.object({name: z.string(), exists: z.boolean()}),
   sign_in_ends: z
     .string()
@@ -19,7 +20,7 @@ const accountState = z.object({
 export type Access = z.infer<typeof access>
 export type GoogleClient = z.infer<typeof client>
 export type AccountState = z.infer<typeof accountState>
-export type AccountSummary = AccountState & {scopes: string[]; client_id: string}
+export type AccountSummary = AccountState & {client_id: string}
 
 export const api = {
   'GET /accounts': {
