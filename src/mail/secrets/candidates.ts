@@ -1,12 +1,13 @@
 // Everything that has the shape of a code. Shape never looks at the value: 2024 is four digits, like any other.
 import {means} from './cues.js'
 import type {Passage} from './passage.js'
-import {indexFrom, type Range} from './ranges.js'
+import {anyStartsIn, indexFrom, matchRanges, type Range} from './ranges.js'
 
 /** `mixed` is "X7K2P9" or "nEehUGxk", `capitals` "WRWM-SNSH", `phrase` "apple-river-stone", `word` "qwerty". */
 export type Shape = 'digits' | 'mixed' | 'capitals' | 'phrase' | 'word'
 
 export interface Candidate extends Range {
+  text: string
   shape: Shape
   /** The length of each group of letters and digits. */
   groups: number[]
@@ -24,7 +25,7 @@ const CELL_GAP = /^(?:[> ]*\n){1,2}[> ]*$/
 const NEXT_WORD = / \p{L}/uy
 const STARTS_LINE = /(?<=(?:^|\n)[> ]{0,24})/y
 const ENDS_LINE = /$|\n/y
-const WORDS_ON_A_LINE = /^(?:> )*([a-z]{2,12}(?: [a-z]{2,12}){2,5})$/gm
+const LAST_WORDS = /(?<=: |^(?:> )?)[a-z]{2,12}(?: [a-z]{2,12}){2,5}(?=\.?$)/gm
 // "iPhone15", "PayPal", "Windows10".
 const NAME_LIKE =
   /^(?:[a-zA-Z]?[A-Z]?[a-z]{2,14}|[A-Z][a-z]|[A-Z]{2,5}[a-z]{4,14})(?:[A-Z][a-z]{2,14}){0,3}(?:[A-Z]{2,10}|\d{0,4})$/
@@ -73,7 +74,7 @@ function continues(passage: Passage, last: Token, next: Token): boolean {
   )
 }
 
-export function shapeOf(text: string): Shape {
+function shapeOf(text: string): Shape {
   if (/^(?:[A-Z]{1,3}-)?[^A-Za-z]+$/.test(text)) return 'digits'
   if (/\d|[a-z][A-Z]|[A-Z]{2}[a-z]/.test(text)) return 'mixed'
   if (!/[a-z]/.test(text)) return 'capitals'
@@ -85,7 +86,7 @@ function candidateAt(passage: Passage, start: number, end: number): Candidate[] 
   const text = passage.values.slice(start, end)
   const groups = text.match(/[A-Za-z\d]+/g)?.map((group) => group.length) ?? []
   const size = groups.reduce((sum, length) => sum + length, 0)
-  return size >= 4 ? [{start, end, shape: shapeOf(text), groups, size}] : []
+  return size >= 4 ? [{start, end, text, shape: shapeOf(text), groups, size}] : []
 }
 
 /** A word in the middle of a sentence is no candidate, and most words are there. */
@@ -120,12 +121,17 @@ export function findCandidates(passage: Passage, tokens: Token[]): Candidate[] {
     if (last !== first || !isRunningText(passage, first))
       candidates.push(...candidateAt(passage, first.start, last.end))
   }
-  for (const {0: line, 1: words = '', index} of passage.values.matchAll(WORDS_ON_A_LINE)) {
-    const [start, end] = [index + line.length - words.length, index + line.length]
-    if (passage.shapes[passage.skipBack(start) - 1] === ':' && !passage.says('common', start, end))
-      candidates.push(...candidateAt(passage, start, end))
-  }
-  return candidates
+  return [...candidates, ...spacedPhrases(passage)]
+}
+
+/** "Your login code: lunar basket violet". */
+function spacedPhrases(passage: Passage): Candidate[] {
+  if (passage.codeLabels.length === 0) return []
+  return matchRanges(passage.values, LAST_WORDS).flatMap(({start, end}) => {
+    const lead = passage.skipBack(start)
+    const isLabelled = passage.shapes[lead - 1] === ':' && anyStartsIn(passage.codeLabels, lead - 60, lead)
+    return isLabelled && !passage.says('common', start, end) ? candidateAt(passage, start, end) : []
+  })
 }
 
 export function isLettersOnly({shape}: Candidate): boolean {
@@ -141,10 +147,10 @@ export function hasCodeShape({shape, size, groups}: Candidate): boolean {
 }
 
 /** The shapes that most codes have, and few other things. */
-export function isTypicalCode(passage: Passage, {start, end, shape, size, groups}: Candidate): boolean {
+export function isTypicalCode({text, shape, size}: Candidate): boolean {
   if (shape === 'digits') return size >= 5 && size <= 9
-  if (shape === 'capitals') return groups.length > 1 && /[-|]/.test(passage.shapes.slice(start, end))
-  return shape === 'mixed' && size >= 6 && size <= 16 && !isNameLike(passage.shapes.slice(start, end))
+  if (shape === 'capitals') return /[-|]/.test(text)
+  return shape === 'mixed' && size >= 6 && size <= 16 && !isNameLike(text)
 }
 
 export function isNameLike(text: string): boolean {
@@ -152,7 +158,8 @@ export function isNameLike(text: string): boolean {
 }
 
 /** "WRWM-SNSH" or "HQ7-22K-ZP9". */
-export function isGroupedCode(passage: Passage, candidate: Candidate): boolean {
-  const isInCapitals = /^[A-Z\d]{3,6}(?:-[A-Z\d]{3,6})+$/.test(passage.shapes.slice(candidate.start, candidate.end))
-  return isInCapitals && candidate.shape !== 'digits' && hasCodeShape(candidate)
+export function isGroupedCode(candidate: Candidate): boolean {
+  return (
+    /^[A-Z\d]{3,6}(?:-[A-Z\d]{3,6})+$/.test(candidate.text) && candidate.shape !== 'digits' && hasCodeShape(candidate)
+  )
 }

@@ -5,6 +5,7 @@ import type {Range} from './ranges.js'
 import type {Concept} from './vocabulary/concepts.js'
 
 const PHRASE = 45
+const MIN_LETTERS = 24
 const COMMERCE_BEFORE = 250
 const COMMERCE_AFTER = 150
 const OPENING_WORDS = 120
@@ -43,16 +44,15 @@ export function signInNear(passage: Passage, {start, end}: Range, reach = NEAR):
 
 /** True when the vocabulary knows next to none of the words, so that only shape and layout can tell. */
 export function isUnknownLanguage(passage: Passage): boolean {
-  if (!passage.isShort || passage.context.length === 0) return false
-  const texts = [passage, ...passage.context]
-  const total = (count: (text: Passage) => number): number => texts.reduce((sum, text) => sum + count(text), 0)
-
-  const letters = total((text) => text.letterCount)
-  return (
-    letters >= 25 &&
-    total((text) => knownLetters(text.cues)) * 5 < letters &&
-    total((text) => text.cuesOf('common').length) * 45 < letters
+  if (!passage.isUpFront({start: 0, end: 0}) || passage.context.length === 0) return false
+  const total = (count: (text: Passage) => number): number =>
+    [passage, ...passage.context].reduce((sum, text) => sum + count(text), 0)
+  const explained = Math.max(
+    total((text) => knownLetters(text.cues)) * 5,
+    total((text) => text.cuesOf('common').length) * 45,
+    MIN_LETTERS,
   )
+  return explained < total((text) => text.prose.length) && explained < total((text) => text.letterCount)
 }
 
 /** Whether the subject, or the sentence that leads up to a place, speaks of signing in. */
@@ -63,10 +63,10 @@ export function isPurposeSignIn(passage: Passage, place: Range): boolean {
 }
 
 /** How strongly the words around a place speak of an offer (3) or an order (2). */
-export function commerceNear(passage: Passage, place: Range & {shape?: string}): number {
+export function commerceNear(passage: Passage, place: Range & {shape?: string}, reachAfter = COMMERCE_AFTER): number {
   // "At checkout" follows a promo code, but a shop's footer says nothing of the sign-in code above it.
   const isSettled = place.shape === 'digits' || isPurposeSignIn(passage, place) || warningsNear(passage, place) > 0
-  const to = isSettled ? passage.sentenceAround(place).end : place.end + COMMERCE_AFTER
+  const to = isSettled ? passage.sentenceAround(place).end : place.end + reachAfter
   const says = (concept: Concept): boolean =>
     passage.says(concept, place.start - COMMERCE_BEFORE, to) ||
     passage.context.some((other) => other.says(concept, 0, OPENING_WORDS))

@@ -7,3 +7,19 @@ export interface Finding extends Range {
   reason?: WithheldReason
   isCertain?: boolean
 }
+
+/** A likely secret is redacted. A certain one can also get its mail withheld. Undefined leaves it to the next rule. */
+export type Verdict = 'certain' | 'likely' | 'ordinary' | undefined
+
+export function findingsFor({start, end}: Range, verdict: Verdict, reason: WithheldReason): Finding[] {
+  return verdict === 'certain' || verdict === 'likely' ? [{start, end, reason, isCertain: verdict === 'certain'}] : []
+}
+
+export function likelyIf(holds: boolean): Verdict {
+  return holds ? 'likely' : undefined
+}
+
+/** The sum of the weights of the signs that hold. */
+export function tally(signs: [holds: boolean, weight: number][]): number {
+  return signs.reduce((sum, [holds, weight]) => sum + (holds ? weight : 0), 0)
+}

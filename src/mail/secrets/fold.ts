@@ -16,6 +16,8 @@ function digitValue(digit: string): number {
 
 function foldChar(char: string): string {
   if (DIGIT.test(char)) return String(digitValue(char)).repeat(char.length)
+  // The full-width comma never groups digits, so it must not become one that does.
+  if (char === '，') return '、'
   if (/[\u2010-\u2015\u2212]/.test(char)) return '-'
   return /[\u2018\u2019]/.test(char) ? "'" : char.normalize('NFKC')
 }

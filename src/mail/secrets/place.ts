@@ -14,7 +14,6 @@ const QUOTE_END = / ?["'`»”“’」』】*\]]/y
 const AMOUNT_BEFORE = /(?<=[\p{Sc}№+] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -]|© ?|\([cC]\) ?)/uy
 const AMOUNT_AFTER = /::?[\da-f]{1,4}:|[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(\)/uy
 const DIGEST_NAME = /(?<=\b(?:sha-?\d{1,3}|md5)(?:sum)?[:= -]{1,3})/iy
-const ABBREVIATION = /(?<=[ ,(][A-Z]{2,4} )/y
 const HASH = /(?<=#)/y
 const DAY_BEFORE = /(?<=(?:^|[\s(])\d{1,2}(?:st|nd|rd|th|\.)?(?:, | (?:de |of )?[\p{L}\p{M}]{3,12}\.?,? (?:de )?))/uy
 const MEASURE =
@@ -39,7 +38,7 @@ export function standsOut(passage: Passage, place: Range): boolean {
 
 export function followsColon(passage: Passage, {start}: Range): boolean {
   const at = passage.skipBack(start)
-  return passage.shapes[at - 1] === ':' || /^ ?(?:=|-?>|[-|] )\s?\S?$/.test(passage.shapes.slice(at, start))
+  return passage.shapes[at - 1] === ':' || /^ ?(?:=|[-=]>|→|[-|] )\s?\S?$/.test(passage.shapes.slice(at, start))
 }
 
 /** The word that introduces a value, looking past a colon. */
@@ -63,7 +62,7 @@ export function wordAfter(passage: Passage, {end}: Range): Cue | undefined {
 export function isQuantity(passage: Passage, candidate: Candidate): boolean {
   const {start, end, groups, shape} = candidate
   if (passage.fits(AMOUNT_BEFORE, start) || passage.fits(AMOUNT_AFTER, end)) return true
-  if (MEASURE.test(passage.shapes.slice(start, end))) return true
+  if (MEASURE.test(candidate.text)) return true
   if (shape !== 'digits') return false
   if (candidate.size === 4 && means(wordAfter(passage, candidate), 'minutes', 'hours')) return true
   return (
@@ -98,7 +97,6 @@ export function isParagraph(passage: Passage, place: Range): boolean {
   )
 }
 
-/** As in "TX 78701" or "HRB 204817". */
-export function followsAbbreviation(passage: Passage, {start}: Range): boolean {
-  return passage.fits(ABBREVIATION, start)
+export function followsLineBreak(passage: Passage, {start}: Range): boolean {
+  return passage.fits(LINE_START, start) && !followsColon(passage, {start, end: start})
 }

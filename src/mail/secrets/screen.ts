@@ -1,6 +1,7 @@
 // Screening: was this mail sent in order to carry a secret? When in doubt it is shown, and scrubbing takes the value.
 import {findQuotes} from '../quotes.js'
 import type {WithheldReason} from '../types.js'
+import {means} from './cues.js'
 import {speaksOfSignIn, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import {mayBeSecret} from './labels.js'
@@ -15,7 +16,11 @@ const TERSE = 400
 const OWN_WORDS = 60
 
 function announcesSecret(subject: Passage): boolean {
-  return speaksOfSignIn(subject) || subject.says('password') || subject.labels.some(mayBeSecret)
+  return (
+    speaksOfSignIn(subject) ||
+    subject.says('password') ||
+    subject.labels.some((label) => mayBeSecret(label) && (label.sense === 'sign-in' || !means(label.noun, 'key')))
+  )
 }
 
 /** Whether the place is in quoted text, under words of the sender's own. */

@@ -178,6 +178,8 @@ export function kindOf(parts: LinkParts): LinkKind {
   // An app's link has its route where a web link has its host.
   if (carriesNoToken(isApp ? {...parts, host: '', path: `/l/${host}${path}`} : parts)) {
     const isPage = [
+      // In a mail about signing in, an unusual host label may be the token.
+      ...subdomainsOf(host).labels.slice(0, -1),
       ...path.split('/'),
       fragment,
       ...pairsOf(query)

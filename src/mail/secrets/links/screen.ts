@@ -14,6 +14,7 @@ function isWarned(passage: Passage, link: FoundLink): boolean {
   return (
     passage.saysNear('ignore', link) ||
     passage.saysNear('secrecy', link) ||
+    (passage.contextSays('invite') && passage.says('expiry', link.start, link.end + LEAD)) ||
     pairsNear(passage, link, 'minutes', 'expiry') ||
     pairsNear(passage, link, 'hours', 'expiry')
   )

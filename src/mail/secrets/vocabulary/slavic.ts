@@ -114,6 +114,7 @@ export const SLAVIC: Record<string, Language> = {
     promo: 'popust*',
     common: 'vaš, vaša, za, ste',
     other: 'artikl*, poštansk*, telefon*',
+    is: 'glasi',
   },
   'lt lv': {
     code: 'kodas, kodą, kodai, kods, kodi',

@@ -1,11 +1,11 @@
 // Which label a value belongs to.
-import {type Candidate, hasCodeShape, isKnownWord, isLettersOnly} from './candidates.js'
-import {means} from './cues.js'
-import {type Label, mayBeSecret} from './labels.js'
-import {isMeetingDetail} from './meetings.js'
-import {NEAR, type Passage} from './passage.js'
-import {endsClause, endsLine, isAnnounced, standsAlone, standsOut, wordAfter} from './place.js'
-import {type Range, startingIn} from './ranges.js'
+import {type Candidate, hasCodeShape, isKnownWord, isLettersOnly} from '../candidates.js'
+import {means} from '../cues.js'
+import {type Label, mayBeSecret} from '../labels.js'
+import {isMeetingDetail} from '../meetings.js'
+import {NEAR, type Passage} from '../passage.js'
+import {endsClause, endsLine, isAnnounced, standsAlone, standsOut, wordAfter} from '../place.js'
+import {type Range, startingIn} from '../ranges.js'
 
 const ADJOINS = /^[\p{L}\p{M}]{0,8}[\s:=#*_"'`«“„「『【([|>-]*$/u
 const DASH = / ?[-:=|] /y
@@ -50,7 +50,7 @@ export function labelAround(passage: Passage, {start, end}: Range): Label | unde
 function isWordPresented(passage: Passage, label: Label, word: Candidate): boolean {
   if (isKnownWord(passage, word) || word.size > 16) return false
   const isAlone = standsAlone(passage, word)
-  if (/[A-Z]/.test(passage.shapes.charAt(word.start)))
+  if (/^[A-Z]/.test(word.text))
     return isAnnounced(passage, word) && endsLine(passage, word) && (isAlone || adjoins(passage, label, word))
   return isAlone || passage.isEmphasised(word) || (isAnnounced(passage, word) && endsClause(passage, word))
 }
@@ -75,7 +75,6 @@ export function leadsToLabel(passage: Passage, candidate: Candidate): boolean {
     const isLeading = candidate.shape === 'digits' && (means(next, 'common') || passage.fits(DASH, candidate.end))
     return means(next, 'is') || (hasCodeShape(candidate) && (isLeading || standsOut(passage, candidate)))
   }
-  const isWordLike =
-    isKnownWord(passage, candidate) || /^[A-Z][a-z]/.test(passage.shapes.slice(candidate.start, candidate.end))
+  const isWordLike = isKnownWord(passage, candidate) || /^[A-Z][a-z]/.test(candidate.text)
   return means(next, 'is') && !isWordLike && (candidate.shape !== 'word' || candidate.start === 0)
 }

@@ -1,0 +1,33 @@
+// Values that a reader needs.
+import type {Candidate} from '../candidates.js'
+import {means} from '../cues.js'
+import {signInNear, warningsNear} from '../evidence.js'
+import type {Verdict} from '../finding.js'
+import type {Passage} from '../passage.js'
+import {followsColon, isNamedOrdinary, isNumbering, isQuantity, standsAlone, wordBefore} from '../place.js'
+import {indexFrom} from '../ranges.js'
+import {labelAround} from './ties.js'
+
+/** Amounts, dates, phone numbers and "#1234". */
+export function judgeFigure(passage: Passage, candidate: Candidate): Verdict {
+  return isQuantity(passage, candidate) || isNumbering(passage, candidate) ? 'ordinary' : undefined
+}
+
+/** Whatever the word before it calls an order, a ticket or the like. */
+export function judgeNamed(passage: Passage, candidate: Candidate): Verdict {
+  return isNamedOrdinary(passage, candidate) && !isHandedOver(passage, candidate) ? 'ordinary' : undefined
+}
+
+/** "Enter this on your phone:" and "use the number" end in an ordinary word without making the value ordinary. */
+function isHandedOver(passage: Passage, candidate: Candidate): boolean {
+  const word = wordBefore(passage, candidate)
+  if (!word || means(word, 'promo') || !signInNear(passage, candidate, 200)) return false
+  const isAlone = standsAlone(passage, candidate)
+  const isUrged =
+    passage.says('enter', candidate.start - (isAlone ? 120 : 40), candidate.start) ||
+    warningsNear(passage, candidate) > 0
+  if (!isAlone)
+    return isUrged && means(word, 'number') && passage.labels[indexFrom(passage.labels, word.start)]?.noun !== word
+  const isUnderGreeting = !means(word, 'record', 'number') && !followsColon(passage, candidate)
+  return isUrged || (isUnderGreeting && labelAround(passage, candidate)?.sense === 'sign-in')
+}

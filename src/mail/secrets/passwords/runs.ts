@@ -1,0 +1,62 @@
+// A password has no shape of its own, so it is a whole run of characters, punctuation and all.
+import {isNameLike} from '../candidates.js'
+import type {Label} from '../labels.js'
+import type {Passage} from '../passage.js'
+import type {Range} from '../ranges.js'
+
+const REACH = 160
+const MAX_LENGTH = 300
+// Letters of scripts that run their words together end a value.
+const RUN = /^[!-~\u00a1-\u052f\u20ac]*/
+const RUN_START = /(?<=[\s:=]|[^\0-\u052f])[!-~\u00a1-\u052f]/g
+const WORD = /^[^\p{L}\d]{0,2}(?:\p{Lu}?[\p{Ll}\p{M}]+(?:['/-]\p{Lu}?[\p{Ll}\p{M}]+)*|\p{Lu}+)[.,;:!?)"'*»”]{0,3}$/u
+const INNER_SYMBOL = /[\p{L}\d][!#$%&*+?@^~;=<>]+[\p{L}\d]/u
+
+/** The runs that follow a label. Only the first colon separates: any later one is part of the value. */
+export function runsAfter(passage: Passage, label: Label): Range[] {
+  const runs: Range[] = []
+  const from = label.noun.end
+  for (const {index} of passage.shapes.slice(from - 1, from + REACH).matchAll(RUN_START)) {
+    const start = from - 1 + index
+    if (index === 0 || (runs.at(-1)?.end ?? 0) > start) continue
+    const run = RUN.exec(passage.shapes.slice(start, start + MAX_LENGTH))?.[0] ?? ''
+    const isSeparated = /[:=]/.test(passage.shapes.slice(from, start))
+    const lead = isSeparated ? 0 : (/^(?:\p{L}{0,12}:|=)(?=.)/u.exec(run)?.[0].length ?? 0)
+    runs.push({start: start + lead, end: start + run.length})
+  }
+  return runs
+}
+
+export function isWord(text: string): boolean {
+  return WORD.test(text)
+}
+
+export function hasInnerSymbol(text: string): boolean {
+  return INNER_SYMBOL.test(text)
+}
+
+/** Letters with digits, symbols inside, or capitals in odd places. */
+export function looksMadeUp(text: string): boolean {
+  return !isWord(text) && /\p{L}/u.test(text) && (/\d/.test(text) || hasInnerSymbol(text) || hasOddCapitals(text))
+}
+
+/** What a password rule asks for, and little else has: digits, letters, and a second case, a symbol or a shuffle. */
+export function looksGenerated(text: string): boolean {
+  const isVaried =
+    hasInnerSymbol(text) ||
+    /[a-z]\d+[a-z]+\d|\d[a-z]+\d+[a-z]/.test(text) ||
+    (/\p{Ll}/u.test(text) && /\p{Lu}/u.test(text))
+  return (
+    isVaried &&
+    (/\d/.test(text) || (text.length >= 8 && hasOddCapitals(text))) &&
+    !text.includes('/') &&
+    !isNameLike(text.replace(/\W$/, ''))
+  )
+}
+
+function hasOddCapitals(text: string): boolean {
+  return (
+    /\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}/u.test(text) &&
+    !text.split(/[^\p{L}]+/u).every((word) => isNameLike(word) || isWord(word) || word.length < 4)
+  )
+}
