@@ -1,0 +1,26 @@
+import {Args, Flags} from '@oclif/core'
+import type {WireApproval} from '../../client/wire/areas/acting.js'
+import {accountFlag, MailCommand, waitFlag} from './_mail.js'
+import type Label from './label.js'
+
+/** One action on mail that is named by ids, threads or a query. */
+export abstract class ActionCommand extends MailCommand {
+  static override strict = false
+  static override args = {ids: Args.string({description: 'Message ids.', ignoreStdin: true})}
+  static override flags = {
+    account: accountFlag,
+    thread: Flags.string({summary: 'A whole thread.', multiple: true, multipleNonGreedy: true, helpValue: 'ID'}),
+    query: Flags.string({summary: 'Every mail that this Gmail query finds now.', helpValue: 'QUERY'}),
+    wait: waitFlag,
+  }
+  protected abstract readonly action: string
+
+  async run(): Promise<WireApproval> {
+    const {argv, flags} = await this.parse(this.ctor as unknown as typeof Label)
+    const {account, thread: thread_ids, query: q, add, remove} = flags
+    const ids = argv.length > 0 ? (argv as string[]) : undefined
+    const api = await this.connect(flags)
+    const asked = await api.call('POST /actions', {account, action: this.action, ids, thread_ids, q, add, remove})
+    return this.showOutcome(api, asked, flags.wait)
+  }
+}
