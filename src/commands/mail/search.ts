@@ -11,7 +11,7 @@ export default class Search extends MailCommand {
   ]
   static override strict = false
   // A query may start with a minus sign.
-  static override '--' = false
+  static '--' = false
   static override args = {query: Args.string({description: 'Without one, the newest mail.', ignoreStdin: true})}
   static override flags = {
     account: accountsFlag,

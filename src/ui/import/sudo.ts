@@ -1,0 +1,15 @@
+import {execFile} from 'node:child_process'
+import {Refusal} from '../../common/refusal.js'
+
+/** Runs one command as root and gives its output. sudo asks for its password on the terminal itself. */
+export function sudo(command: string[], input = ''): Promise<string> {
+  const [file = '', ...args] = process.getuid?.() === 0 ? command : ['sudo', '--', ...command]
+  return new Promise((resolve, reject) => {
+    const child = execFile(file, args, (error, stdout, stderr) => {
+      if (!error) return resolve(stdout)
+      const cause = stderr.trim().slice(-300) || `${file} could not be run`
+      reject(new Refusal('DENIED', `\`${command[0]}\` failed: ${cause}`, 'Check that you may use sudo, and import again.'))
+    })
+    child.stdin?.on('error', () => {}).end(input)
+  })
+}
