@@ -5,6 +5,8 @@ import {findHome} from '../../client/find-home.js'
 import {awaitOutcome, isOpen} from '../../client/outcome.js'
 import {approvalText} from '../../client/text/acting.js'
 import type {WireApproval} from '../../client/wire/areas/acting.js'
+import {printableLine} from '../../common/printable.js'
+import {isRefusal} from '../../common/refusal.js'
 import {BaseCommand} from '../_base.js'
 
 const UNDECIDED = 5
@@ -21,6 +23,12 @@ export function idArg(description: string): Interfaces.Arg<string> {
 
 export abstract class MailCommand extends BaseCommand {
   static override enableJsonFlag = true
+
+  /** An agent branches on the code, so the text names it too. */
+  protected override catch(error: Error): Promise<void> {
+    if (isRefusal(error) && !this.jsonEnabled()) error.message = printableLine(`${error.code}: ${error.message}`)
+    return super.catch(error)
+  }
 
   protected async connect({home}: {home?: string}): Promise<ApiClient> {
     return new ApiClient(await findHome(home))

@@ -121,9 +121,15 @@ async function adopt(admin: AdminClient, {auth, gmail, secrets}: ProxyConfig): P
 }
 
 async function takePubsub(admin: AdminClient, {gmail}: ProxyConfig): Promise<string | undefined> {
-  const {account, pubsub_topic: topic, pubsub_subscription: subscription} = gmail
-  if (!topic || !subscription) return undefined
-  await admin.call('pubsub.set', {account, topic, subscription})
+  if (!gmail.pubsub_topic || !gmail.pubsub_subscription) return undefined
+  const [, project, name] = /^projects\/([^/]+)\/topics\/([^/]+)$/.exec(gmail.pubsub_topic) ?? []
+  const [, owner, subscription] = /^projects\/([^/]+)\/subscriptions\/([^/]+)$/.exec(gmail.pubsub_subscription) ?? []
+  if (!project || !name || owner !== project) {
+    const hint = 'Postmaster polls Gmail instead. `postmaster connect pubsub` sets Pub/Sub up anew.'
+    throw new Refusal('BAD_FILE', 'these are not the full names of a topic and a subscription in one project', hint)
+  }
+  say('Trying the Pub/Sub subscription, which can take a minute…')
+  await admin.call('pubsub.set', {account: gmail.account, project, name, subscription})
   return 'Postmaster pulls notifications with it.'
 }
 
