@@ -10,6 +10,7 @@ export default class ImportGmailProxy extends OwnerCommand {
   static override args = {config: Args.string({description: "gmail-proxy's config.toml.", required: true, ignoreStdin: true})}
   static override flags = {
     'google-url': Flags.string({summary: 'Use a stand-in for Google on loopback.', helpValue: 'URL', hidden: true}),
+    keyring: Flags.boolean({summary: 'Let a new foreground vault use the OS keyring.', default: true, allowNo: true}),
   }
 
   async run(): Promise<KeyOutcome[]> {
@@ -17,7 +18,7 @@ export default class ImportGmailProxy extends OwnerCommand {
     const {importGmailProxy, loadProxyConfig, reportOutcomes} = await import('../../ui/import/gmail-proxy.js')
     const {ensureInstallation} = await import('../_installation.js')
     const config = await loadProxyConfig(args.config)
-    const {admin, close} = await ensureInstallation({home: flags.home, googleUrl: flags['google-url']})
+    const {admin, close} = await ensureInstallation({home: flags.home, googleUrl: flags['google-url'], keyring: flags.keyring})
     const outcomes = await importGmailProxy(admin, config).finally(close)
     reportOutcomes(outcomes, config)
     return outcomes
