@@ -16,7 +16,9 @@ export abstract class ActionCommand extends MailCommand {
   protected abstract readonly action: string
 
   async run(): Promise<WireApproval> {
-    const {argv, flags} = await this.parse(this.ctor as unknown as typeof Label)
+    // oclif's parser sees only a class's own statics.
+    const {args, flags: declared, baseFlags, strict, enableJsonFlag} = this.ctor as unknown as typeof Label
+    const {argv, flags} = await this.parse({args, flags: declared, baseFlags, strict, enableJsonFlag})
     const {account, thread: thread_ids, query: q, add, remove} = flags
     const ids = argv.length > 0 ? (argv as string[]) : undefined
     const api = await this.connect(flags)

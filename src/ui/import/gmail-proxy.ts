@@ -123,13 +123,12 @@ async function adopt(admin: AdminClient, {auth, gmail, secrets}: ProxyConfig): P
 async function takePubsub(admin: AdminClient, {gmail}: ProxyConfig): Promise<string | undefined> {
   if (!gmail.pubsub_topic || !gmail.pubsub_subscription) return undefined
   const [, project, name] = /^projects\/([^/]+)\/topics\/([^/]+)$/.exec(gmail.pubsub_topic) ?? []
-  const [, owner, subscription] = /^projects\/([^/]+)\/subscriptions\/([^/]+)$/.exec(gmail.pubsub_subscription) ?? []
-  if (!project || !name || owner !== project) {
+  if (!project || !name) {
     const hint = 'Postmaster polls Gmail instead. `postmaster connect pubsub` sets Pub/Sub up anew.'
-    throw new Refusal('BAD_FILE', 'these are not the full names of a topic and a subscription in one project', hint)
+    throw new Refusal('BAD_FILE', 'the topic is not named like projects/PROJECT/topics/NAME', hint)
   }
   say('Trying the Pub/Sub subscription, which can take a minute…')
-  await admin.call('pubsub.set', {account: gmail.account, project, name, subscription})
+  await admin.call('pubsub.set', {account: gmail.account, project, name, subscription: gmail.pubsub_subscription})
   return 'Postmaster pulls notifications with it.'
 }
 
