@@ -82,6 +82,7 @@ async function review(change: PolicyChange, {gmail, openclaw, proxy}: ProxyConfi
   if (!isUnchanged(change)) line(formatChange(change))
   if (openclaw.hook_url) say(`New mail, scrubbed, will be posted to ${openclaw.hook_url}.`)
   if (proxy.socket_path) say(`The API will also be served at ${proxy.socket_path}.`)
+  if (gmail.pubsub_subscription) say('Stop gmail-proxy first, or it takes the notification that tests Pub/Sub.')
   if (await confirm(`Take over ${gmail.account} with these settings?`, true)) return
   throw new Refusal('CANCELLED', 'nothing was imported', 'Run the command again when you are ready.')
 }
@@ -158,6 +159,6 @@ export function reportOutcomes(outcomes: KeyOutcome[], {secretsPath}: ProxyConfi
   }
   line()
   say(
-    `Now stop and disable gmail-proxy, and delete ${secretsPath}, which holds the token unencrypted. Do not revoke the token: Postmaster uses it.`,
+    `Now disable gmail-proxy, and delete ${secretsPath}, which holds the token unencrypted. Do not revoke the token: Postmaster uses it.`,
   )
 }
