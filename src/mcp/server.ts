@@ -1,6 +1,6 @@
 // An MCP server that is only a client of the API socket. It holds no credential and opens no file for the agent.
 import {type CallToolResult, ProtocolError, ProtocolErrorCode, Server} from '@modelcontextprotocol/server'
-import {serveStdio} from '@modelcontextprotocol/server/stdio'
+import {StdioServerTransport, serveStdio} from '@modelcontextprotocol/server/stdio'
 import {ApiClient} from '../client/api.js'
 import {findHome} from '../client/find-home.js'
 import {refusalText} from '../client/text/frame.js'
@@ -10,6 +10,8 @@ import {readingTools} from './reading-tools.js'
 import type {Tool, ToolAnswer} from './tool.js'
 
 const CALL_TIMEOUT_MS = (MAX_WAIT_SECONDS + 5) * 1000
+/** Above the API's own limit, so that too large a draft is refused instead of ending the connection. */
+const MAX_MESSAGE_BYTES = 64 * 1024 * 1024
 const tools = [...readingTools, ...actingTools]
 
 const instructions = `Postmaster gives you the owner's Gmail. Start from get_brief, and search only for what it lacks.
@@ -53,5 +55,6 @@ function createServer(version: string, home?: string): Server {
 
 /** Serves until standard input ends. */
 export function serveMcp(version: string, home?: string): void {
-  serveStdio(() => createServer(version, home))
+  const transport = new StdioServerTransport(process.stdin, process.stdout, {maxBufferSize: MAX_MESSAGE_BYTES})
+  serveStdio(() => createServer(version, home), {transport})
 }

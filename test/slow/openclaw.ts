@@ -74,7 +74,15 @@ export async function scratchOpenclaw(settings = {}) {
   mkdirSync(dirname(file))
   writeFileSync(file, `// The owner's own notes.\n${JSON.stringify({...offline(home, port, model.baseUrl), ...settings})}`)
   const switches = ['DISABLE_BONJOUR', 'NO_AUTO_UPDATE', 'SKIP_GMAIL_WATCHER', 'SKIP_CHANNELS', 'NO_RESPAWN']
-  const env = {HOME: home, PATH, DO_NOT_TRACK: '1', ...Object.fromEntries(switches.map((name) => [`OPENCLAW_${name}`, '1']))}
+  // OpenClaw prints nothing when it believes that it is under test, and a developer's own OpenClaw must stay untouched.
+  const inherited = Object.keys(process.env).filter((name) => /^(VITEST|OPENCLAW_|NODE_ENV$)/.test(name))
+  const env = {
+    ...Object.fromEntries(inherited.map((name) => [name, ''])),
+    ...Object.fromEntries(switches.map((name) => [`OPENCLAW_${name}`, '1'])),
+    HOME: home,
+    PATH,
+    DO_NOT_TRACK: '1',
+  }
   return {
     env,
     file,
