@@ -72,6 +72,8 @@ it('carries on after Ctrl-C, recovers from slips, and takes a pasted address', a
   writeFileSync(home.policySource, planted)
   const second = run('setup')
   await second.answer('Owner passphrase', LONG_PASSPHRASE)
+  await second.expect('The agent gains')
+  await press(second, 'Sign this policy', 'n')
   google.oauth.consent = {account: 'other@example.com'}
   second.type(`${await consent(await reachSignIn(second, clientFile, OWNER, DOWN))}\r`)
   await second.expect(`not for ${OWNER}`)
@@ -82,8 +84,6 @@ it('carries on after Ctrl-C, recovers from slips, and takes a pasted address', a
   await second.expect('holds no code')
   second.type(`${await consent(link)}\r`)
   await second.expect(`Signed in to ${OWNER} (read-only)`)
-  await second.expect('The agent gains')
-  await press(second, 'Sign this policy', 'n')
   await second.expect('Create the label')
   await declineOffers(second, {phone: false})
   expect(await second.exited).toBe(0)

@@ -1,5 +1,5 @@
 // The service with real Linux users. Needs root. It makes its own users and a scratch prefix, and removes them again.
-import {execFile, execFileSync, spawn, spawnSync} from 'node:child_process'
+import {type ChildProcess, execFile, execFileSync, spawn, spawnSync} from 'node:child_process'
 import {randomBytes} from 'node:crypto'
 import {once} from 'node:events'
 import {
@@ -21,7 +21,7 @@ import {basename, join} from 'node:path'
 import {promisify} from 'node:util'
 import {afterAll, beforeAll, expect, it} from 'vitest'
 import {ApiClient} from '../../src/client/api.js'
-import {layoutAt} from '../../src/install/layout.js'
+import {type Layout, layoutAt} from '../../src/install/layout.js'
 import {chooseNode} from '../../src/install/runtime.js'
 import {findUser, groupsOf} from '../../src/install/system.js'
 import {startGoogle} from '../../src/sandbox/google/server.js'
@@ -33,11 +33,11 @@ import {refusalOf} from '../support/refusal.js'
 const id = `pmt${randomBytes(3).toString('hex')}`
 const [service, agent, third] = ['service', 'agent', 'third'].map((role) => `${id}-${role}`)
 const group = `${service}-clients`
-let prefix
-let layout
-let env
-let google
-let daemon
+let prefix: string
+let layout: Layout
+let env: Record<string, string>
+let google: Awaited<ReturnType<typeof startGoogle>>
+let daemon: ChildProcess | undefined
 
 /** Runs a command with only that user's own groups, as a login would. */
 function as(user, ...command) {

@@ -11,28 +11,29 @@ import {starterPolicy} from '../../policy/starter.js'
 import {compileAndSign} from '../policy.js'
 import {done, line, say, warn} from './say.js'
 
-/** A file that is already there is never signed unseen: the agent may have written it. */
-async function reviewExisting(admin: AdminClient): Promise<void> {
+/**
+ * Puts a policy that the owner already has in force, before any mail can be read, and says whether there is one.
+ * It is never signed unseen: the agent may have written the file.
+ */
+export async function reviewOwnPolicy(admin: AdminClient): Promise<boolean> {
+  const path = policySourcePath(admin)
+  const {intact, signed} = await admin.call('policy.get', {})
+  if (intact && !existsSync(path) && digestOf(signed) === digestOf(defaultPolicy)) return false
+  say(`Your policy file is ${path}.`)
   try {
     await compileAndSign(admin, (text) => line(text.replace(/^/gm, '  ')))
   } catch (error) {
     if (!isRefusal(error, 'CANCELLED', 'BAD_POLICY', 'BAD_FILE')) throw error
-    warn(`Your policy file is not in force: ${error.message}\n${error.hint}`)
+    warn(`That file is not in force: ${error.message}\n${error.hint}`)
   }
+  return true
 }
 
-/** Writes and signs the starter policy, unless the owner has one. */
-export async function ensurePolicyFile(admin: AdminClient, email: string): Promise<void> {
-  const path = policySourcePath(admin)
-  const {intact, signed, revision} = await admin.call('policy.get', {})
-  if (!intact || existsSync(path) || digestOf(signed) !== digestOf(defaultPolicy)) {
-    say(`Your policy file is ${path}.`)
-    return reviewExisting(admin)
-  }
-  const text = starterPolicy(email)
+export async function writeStarterPolicy(admin: AdminClient, email: string): Promise<void> {
+  if (await reviewOwnPolicy(admin)) return
+  const [path, text] = [policySourcePath(admin), starterPolicy(email)]
   mkdirSync(dirname(path), {recursive: true, mode: 0o711})
   writeFileDurably(path, text)
-  await signPolicy(admin, compilePolicy(text), revision)
-  done(`Wrote and signed your policy, ${path}.`)
-  say('The agent reads freely, and changes nothing without your approval. `postmaster policy edit` adjusts that.')
+  await signPolicy(admin, compilePolicy(text), (await admin.call('policy.get', {})).revision)
+  done(`Wrote and signed your policy, ${path}. By it the agent reads and drafts, and needs your approval for all else.`)
 }

@@ -9,7 +9,7 @@ import {table} from '../table.js'
 import {askAccess, askAddress, explainBlockedLabel, suggestFilters} from './accounts.js'
 import {askClient, explainGoogleCloud} from './google-cloud.js'
 import {makeOffers} from './offers.js'
-import {ensurePolicyFile} from './policy.js'
+import {reviewOwnPolicy, writeStarterPolicy} from './policy.js'
 import {bullets, done, heading, line, refused, say} from './say.js'
 import {signIn} from './sign-in.js'
 
@@ -106,9 +106,11 @@ function whatNext({mode}: AdminClient, {homeFlag}: SetupOptions): void {
 
 /** Everything after the first step. Says whether the agent could read. */
 export async function finishSetup(admin: AdminClient, options: SetupOptions): Promise<boolean> {
+  const hasOwnPolicy = await reviewOwnPolicy(admin)
   const accounts = await connectAccounts(admin, options)
   step('Set the limits')
-  await ensurePolicyFile(admin, (accounts[0] as AccountSummary).email)
+  if (!hasOwnPolicy) await writeStarterPolicy(admin, (accounts[0] as AccountSummary).email)
+  say('`postmaster policy edit` changes what the agent may do.')
   accounts.forEach(explainBlockedLabel)
   suggestFilters()
   step('Connect')
