@@ -27,6 +27,8 @@ import {checkedHook} from './settings.js'
 const MAX_EVENTS = 20_000
 /** A catch-up wakes the agent once, at its end, unless it takes longer than this. */
 const MAX_HOLD_MS = 600_000
+/** What the workers make of a mail follows it closely, and should not start a second run. */
+const SETTLE_MS = 250
 const ALERT_AFTER_MS = 120_000
 
 interface Position {
@@ -147,9 +149,9 @@ export class HookOutbox {
   /** The owner's own doings, such as an approval, never wait. */
   private shouldHold(after: number): boolean {
     const sql = "SELECT 1 FROM events WHERE seq > ? AND type NOT IN ('mail', 'worker') LIMIT 1"
-    const mayHold = this.daemon.events.lastSeq() > after && this.moreIsComing() && !this.daemon.store.get(sql, after)
+    const isRoutine = this.daemon.events.lastSeq() > after && !this.daemon.store.get(sql, after)
     this.heldSince ??= performance.now()
-    if (mayHold && performance.now() - this.heldSince < MAX_HOLD_MS) return true
+    if (isRoutine && performance.now() - this.heldSince < (this.moreIsComing() ? MAX_HOLD_MS : SETTLE_MS)) return true
     this.heldSince = undefined
     return false
   }

@@ -23,9 +23,9 @@ declare module '../bus.js' {
 const BATCH = 16
 const FETCH_PATIENCE_MS = 5000
 const MODEL_PATIENCE_MS = 3000
-/** A failing mail steps aside after this many rounds if later mail can be fetched, and after thrice as many anyway. */
-const FAILURES_IN_LINE = 2
-const GIVE_UP = {afterMs: DAY_MS, failures: 20}
+/** Failed rounds after which a mail steps aside if later mail can be fetched, the owner is told, and it steps aside anyway. */
+const FAILURES = {overtaken: 3, alert: 6, inLine: 20}
+const GIVE_UP = {afterMs: DAY_MS, failures: 40}
 
 type Attempt = 'ready' | 'failed' | 'no quota'
 
@@ -50,7 +50,8 @@ export class Arrivals {
 
   /** Whether more events are about to follow. */
   isBusy(account: Account): boolean {
-    return this.discovery.hasGap(account) || this.queue.first(account.email, 'waiting', 1).length > 0
+    const [next] = this.queue.first(account.email, 'waiting', 1)
+    return this.discovery.hasGap(account) || (next !== undefined && next.failures < FAILURES.overtaken)
   }
 
   async stop(): Promise<void> {
@@ -59,7 +60,9 @@ export class Arrivals {
 
   private async work(account: Account): Promise<number> {
     this.discovery.forgetOld(account)
-    if (!this.isBusy(account) || !this.daemon.seals.policyIntact) return UNTIL_WOKEN
+    this.reviewAlert(account)
+    const isIdle = !this.discovery.hasGap(account) && this.queue.first(account.email, 'waiting', 1).length === 0
+    if (isIdle || !this.daemon.seals.policyIntact) return UNTIL_WOKEN
     await account.sync.fresh()
     await this.discovery.closeGap(account)
     const batch = this.affordable(account, this.queue.first(account.email, 'waiting', BATCH))
@@ -68,8 +71,7 @@ export class Arrivals {
       const attempt = await attempts[at]
       if (attempt === 'ready' && this.announce(account, arrival)) continue
       const others = await Promise.all(attempts.slice(at + 1))
-      if (attempt === 'failed' && account.sync.inSync) this.strike(account, arrival, others.includes('ready'))
-      return attempt === 'no quota' ? 1000 : 250
+      return attempt === 'failed' && account.sync.inSync ? this.strike(account, arrival, others.includes('ready')) : 500
     }
     return batch.length > 0 ? 0 : 500
   }
@@ -116,28 +118,33 @@ export class Arrivals {
     return true
   }
 
-  private strike(account: Account, arrival: Arrival, othersWork: boolean): void {
+  /** Returns the pause before the next round. */
+  private strike(account: Account, arrival: Arrival, othersWork: boolean): number {
     const failures = arrival.failures + 1
-    const isLate = failures >= FAILURES_IN_LINE * (othersWork ? 1 : 3)
+    const isLate = failures >= (othersWork ? FAILURES.overtaken : FAILURES.inLine)
     this.queue.update({...arrival, failures}, isLate ? 'late' : 'waiting')
     if (isLate) this.late.wake(account)
+    return isLate ? 0 : backOff(failures, 250, 30_000)
+  }
+
+  private reviewAlert({email, sync}: Account): void {
+    const {alerts} = this.daemon
+    const [next] = this.queue.first(email, 'waiting', 1)
+    const isStuck = (next?.failures ?? 0) >= FAILURES.alert || this.queue.first(email, 'late', 1).length > 0
+    const hint = 'Postmaster keeps trying for a day. Any mail that Gmail does hand over goes ahead.'
+    if (!isStuck || sync.stopped) alerts.clear(`late mail ${email}`)
+    else alerts.raise(`late mail ${email}`, {message: `Gmail fails to hand over new mail of ${email}`, hint})
   }
 
   private async retryLate(account: Account): Promise<number> {
-    const {alerts, now} = this.daemon
-    const key = `late mail ${account.email}`
+    this.reviewAlert(account)
     const [arrival] = this.queue.first(account.email, 'late', 1)
-    if (!arrival) {
-      alerts.clear(key)
-      return UNTIL_WOKEN
-    }
-    const hint = 'Postmaster keeps trying for a day, and other mail flows meanwhile.'
-    alerts.raise(key, {message: `Gmail fails to hand over a new mail of ${account.email}`, hint})
+    if (!arrival) return UNTIL_WOKEN
     await account.sync.fresh()
     if ((await this.prepare(account, arrival)) === 'ready' && this.announce(account, arrival)) return 0
-    const isHopeless = arrival.failures >= GIVE_UP.failures && now() - arrival.at > GIVE_UP.afterMs
+    const isHopeless = arrival.failures >= GIVE_UP.failures && this.daemon.now() - arrival.at > GIVE_UP.afterMs
     if (isHopeless && this.announce(account, arrival, 'could not be checked')) return 0
     this.queue.update({...arrival, failures: arrival.failures + 1}, 'late')
-    return backOff(arrival.failures, 1000, 300_000)
+    return backOff(arrival.failures, 250, 300_000)
   }
 }

@@ -68,6 +68,11 @@ export class Connection {
     for (const loop of this.loops) loop.start()
   }
 
+  /** Looks at the wall clock now, as after a sleep. */
+  checkWatch(): void {
+    if (this.failures.watch === 0) this.loops[0]?.wake()
+  }
+
   stop(): void {
     for (const loop of this.loops) void loop.stop()
     this.stopping.abort()

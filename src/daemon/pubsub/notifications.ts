@@ -35,6 +35,7 @@ export class Notifications {
   constructor(private readonly daemon: Daemon) {
     this.hints = new Hints(daemon)
     daemon.bus.on('account-opened', (account) => this.reopen(account))
+    daemon.bus.on('history', ({account}) => this.connections.get(account.email)?.checkWatch())
     daemon.bus.on('account-closed', ({email}) => void this.close(email))
   }
 

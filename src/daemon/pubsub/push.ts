@@ -81,7 +81,7 @@ export class PushListener {
   }
 
   async admit(account: string, settings: PushSettings): Promise<void> {
-    this.verifiers.set(account, new TokenVerifier(settings, this.stopping.signal))
+    if (!this.verifiers.has(account)) this.verifiers.set(account, new TokenVerifier(settings, this.stopping.signal))
     if (this.listening) return
     this.listening = true
     await this.app.listen({host: '127.0.0.1', port: this.port}).catch(() => {

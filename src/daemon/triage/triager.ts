@@ -23,12 +23,14 @@ function assertAmong(value: string | undefined, known: string[], what: string): 
 
 export class Triager {
   readonly labeller: Labeller
+  private readonly records: TriageRecords
   private readonly sorter: Sorter
   private readonly corrections: Corrections
   private readonly consultant: Consultant
 
   constructor(private readonly daemon: Daemon) {
     const records = new TriageRecords(daemon.store)
+    this.records = records
     this.sorter = new Sorter(daemon, records)
     this.corrections = new Corrections(daemon, records)
     this.labeller = new Labeller(daemon, records)
@@ -95,6 +97,7 @@ export class Triager {
   private sortNow(account: Account, visible: VisibleMail): ReturnType<Sorter['sort']> {
     return this.daemon.store.transaction(() => {
       this.corrections.adopt(account, visible.id, 'gmail-label')
+      this.records.change(account.email, visible.id, {inDoubt: false})
       return this.sorter.sort(account, visible)
     })
   }

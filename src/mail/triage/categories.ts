@@ -2,7 +2,9 @@
 import {kindIn, referenceIn} from '../extract/booking-text.js'
 import {invoiceFromText} from '../extract/invoice-text.js'
 import {languages} from '../extract/languages.js'
+import {findAmounts} from '../extract/money.js'
 import {isRobot} from '../extract/replies.js'
+import {bare, displayName, fold, mentions, normalize} from '../extract/text.js'
 import type {Clues} from './clues.js'
 import {DEV_SUBJECT, ROLE_ADDRESS, words} from './words.js'
 
@@ -29,8 +31,11 @@ function isInvitation(clues: Clues): boolean {
 /** Offers talk of flights and hotels too; only a booking has a reference or a calendar entry. */
 function isBooking(clues: Clues): boolean {
   const {subject} = clues.mail
-  const kind = kindIn(subject) ?? (clues.subjectHas(words().booking) ? kindIn(clues.text) : undefined)
-  if (kind === undefined || kind === 'restaurant') return false
+  const saysBooking = clues.subjectHas(words().booking)
+  const kind = kindIn(subject) ?? (saysBooking ? kindIn(clues.text) : undefined)
+  // A cancellation may name nothing but the booking's number.
+  const isAboutTravel = kind ? kind !== 'restaurant' : saysBooking && clues.subjectHas(words().change)
+  if (!isAboutTravel) return false
   if (referenceIn(`${subject}\n${clues.text}`)) return true
   if (clues.inTab('PROMOTIONS') || clues.isAcquaintance) return false
   return isInvitation(clues) || (clues.subjectHas(words().change) && isRobot(clues.mail.envelope.sender))
@@ -44,14 +49,20 @@ export function billIn({mail, text, input}: Clues): ReturnType<typeof invoiceFro
   return invoiceFromText(`${mail.subject}\n${text}`, 'body', {received: input.date, country: ''})
 }
 
+/** Reading a bill is dear, so the text first has to speak of a debt and name a sum. */
+function demandsPayment({text}: Clues): boolean {
+  const folded = fold(normalize(text))
+  return findAmounts(normalize(text)).length > 0 && languages().some(({words}) => mentions(folded, words.owed))
+}
+
 function isBill(clues: Clues): boolean {
-  if (!namesBill(clues)) return false
-  if (clues.hasFile('application/pdf', '.pdf')) return true
-  const bill = billIn(clues)
+  const isNamed = namesBill(clues)
+  if (isNamed && clues.hasFile('application/pdf', '.pdf')) return true
+  const bill = isNamed || demandsPayment(clues) ? billIn(clues) : undefined
+  if (!bill) return false
+  if (!isNamed) return Boolean(bill.number && bill.due_date)
   // An article about a bill has its words and a sum, but nothing to identify or date the payment.
-  return (
-    bill !== undefined && (!isMailing(clues) || Boolean(bill.number ?? bill.due_date) || bill.status === 'automatic')
-  )
+  return !isMailing(clues) || Boolean(bill.number ?? bill.due_date) || bill.status === 'automatic'
 }
 
 function isDev(clues: Clues): boolean {
@@ -60,8 +71,23 @@ function isDev(clues: Clues): boolean {
   )
 }
 
+/** A person signs with their own name, and a service with that of its domain. */
+function isNamedAfterDomain({mail}: Clues): boolean {
+  const name = displayName(mail.from) ?? ''
+  const labels = mail.envelope.sender.split('@')[1]?.split('.') ?? []
+  return /^\S+$/.test(name) && labels.slice(0, -1).some((label) => bare(label) === bare(name))
+}
+
 function isFromService(clues: Clues): boolean {
-  return clues.isAutomatic || clues.inTab('UPDATES') || ROLE_ADDRESS.test(clues.mail.envelope.sender)
+  if (clues.isAutomatic || clues.inTab('UPDATES')) return true
+  return !clues.isAcquaintance && (ROLE_ADDRESS.test(clues.mail.envelope.sender) || isNamedAfterDomain(clues))
+}
+
+/** On a discussion list, an answer to the owner is also addressed to them. */
+function answersOwnerOnList({mail: {envelope}}: Clues): boolean {
+  const isAddressed = [...envelope.to, ...envelope.cc].some(({address}) => envelope.deliveredTo.includes(address))
+  const isDiscussion = envelope.precedence === 'list' && !envelope.autoSubmitted && !isRobot(envelope.sender)
+  return isAddressed && isDiscussion && envelope.references.length > 0
 }
 
 /** A service writes to this one owner about a thing that the subject names. */
@@ -92,6 +118,12 @@ const byContent: CategoryRule[] = [
   {name: 'order', category: 'shopping', fits: (clues) => isNotice(clues, words().order)},
   {name: 'account-notice', category: 'notification', fits: (clues) => isNotice(clues, words().account)},
   {
+    name: 'booking-notice',
+    category: 'travel',
+    unsure: true,
+    fits: (clues) => isNotice(clues, words().booking) && (kindIn(clues.mail.subject) ?? 'restaurant') !== 'restaurant',
+  },
+  {
     name: 'bill-notice',
     category: 'finance',
     unsure: true,
@@ -113,6 +145,7 @@ const bySender: CategoryRule[] = [
     fits: (clues) => clues.inTab('SOCIAL') || words().isSocialNetwork(clues.mail.envelope.sender),
   },
   {name: 'gmail-promotions', category: 'bulk', fits: (clues) => clues.inTab('PROMOTIONS')},
+  {name: 'list-reply', category: 'personal', unsure: true, fits: answersOwnerOnList},
   {name: 'mailing-list', category: 'bulk', fits: (clues) => clues.mail.envelope.listId !== '' || clues.inTab('FORUMS')},
   {name: 'auto-submitted', category: 'notification', fits: ({mail}) => mail.envelope.autoSubmitted},
   {name: 'precedence', category: 'bulk', fits: ({mail}) => /^(bulk|list|junk)$/.test(mail.envelope.precedence)},

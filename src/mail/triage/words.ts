@@ -14,9 +14,9 @@ export const words = lazy(() => ({
   ),
   order: phrases(
     'your order|order confirm*|order #|order number|shipped|shipment|dispatched|out for delivery|delivered|tracking|' +
-      'your parcel|your package|your delivery|bestellung*|versand*|lieferung|sendung*|paket|commande|colis|livraison|' +
-      'expédi*|pedido|envío|encomenda|ordine|spedizione|bestelling|pakket|beställning*|zamówieni*|przesyłk*|sipariş*|' +
-      'заказ*|посылк*|注文|発送|配達|订单|訂單|发货|주문|배송|طلبك',
+      'your parcel|your package|your delivery|bestell*|versand*|lieferung|sendung*|paket|commande|colis|livraison|' +
+      'expédi*|pedido*|envío|encomenda|ordine|spedizione|bestelling|pakket|beställning*|orderbekräft*|ordrebekr*|zamówieni*|przesyłk*|sipariş*|' +
+      'objednávk*|tilau*|pesanan|pemesanan|παραγγελ*|заказ*|посылк*|注文|発送|配達|订单|訂單|发货|주문|배송|طلبك',
   ),
   account: phrases(
     'security alert|password|sign-in|new login|new device|two-factor|2fa|passkey|your account|passwort*|anmeldung|' +
