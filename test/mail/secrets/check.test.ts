@@ -91,6 +91,15 @@ describe('scrubbing', () => {
     },
   )
 
+  test.each([
+    ['a shop footer', 'Shop our offers, track orders and find gift cards in the app.'],
+    ['small print', 'The company is authorised and regulated wherever it trades. '.repeat(50)],
+  ])('finds a code above %s', (_, footer) => {
+    for (const text of ['Your code is 482913', 'Sign in with:\n\nWRWM-SNSH', 'Dear Customer\n482913 is your OTP']) {
+      expect(release(mail('Acme', `${text}\n\n${footer}`)).body).not.toMatch(/482913|WRWM/)
+    }
+  })
+
   test('finds a code that invisible characters split, or that is set in styled digits', () => {
     expect(checker.scrubText('Your log\u200bin code is 48\u200d29\u00ad13')).toBe(`Your login code is ${REDACTED}`)
     expect(checker.scrubText('Your login code is 𝟒𝟖𝟐𝟗𝟏𝟑')).toBe(`Your login code is ${REDACTED}`)

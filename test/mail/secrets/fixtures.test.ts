@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import {describe, expect, test} from 'vitest'
-import {build, checker, leaks, loadFixtures, lostFacts, redraw} from './support.js'
+import {build, checker, leaks, loadFixtures, lostFacts, redraw, variantsOf} from './support.js'
 
 const fixtures = loadFixtures()
 const withSecrets = fixtures.filter(({subject, body}) => `${subject}${body}`.includes('⟦'))
@@ -11,8 +11,8 @@ test('there are fixtures of both kinds', () => {
 })
 
 describe.each(withSecrets)('$name', (fixture) => {
-  test('leaks nothing, even when released', () => {
-    expect(leaks(fixture)).toEqual([])
+  test('leaks nothing when released, quoted or turned into HTML', () => {
+    expect([fixture, ...variantsOf(fixture)].flatMap((variant) => leaks(variant))).toEqual([])
   })
 
   test('gives the same answer for another secret of the same shape', () => {

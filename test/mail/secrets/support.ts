@@ -127,30 +127,10 @@ export function redraw(seed: number): (secret: string) => string {
   }
 }
 
-const SHOP_FOOTER = 'Shop our offers, track orders and find gift cards in the app. Free delivery over $35.'
-const SMALL_PRINT =
-  'This message comes from an address that nobody reads. The company is authorised and regulated in every market where it trades, and its terms apply. '.repeat(
-    16,
-  )
-
-/** The same mail as other senders would dress it. Its secret must go all the same. */
-export function variantsOf(fixture: Fixture): Record<string, Fixture> {
-  const isHtml = fixture.body.startsWith('<')
-  const withFooter = (text: string) => ({...fixture, body: fixture.body + (isHtml ? `<p>${text}</p>` : `\n\n${text}`)})
-  return {
-    'with a shop footer': withFooter(SHOP_FOOTER),
-    'with small print': withFooter(SMALL_PRINT),
-    quoted: isHtml
-      ? {...fixture, body: `<blockquote>${fixture.body}</blockquote>`}
-      : {...fixture, body: fixture.body.replace(/^/gm, '> ')},
-    'as HTML': isHtml
-      ? fixture
-      : {
-          ...fixture,
-          body: `<div>${fixture.body
-            .replaceAll('&', '&amp;')
-            .replace(/<(?=http)/g, '&lt;')
-            .replaceAll('\n', '<br>')}</div>`,
-        },
-  }
+/** The same mail as a reply would quote it, and as a mail program would turn it into HTML. */
+export function variantsOf(fixture: Fixture): Fixture[] {
+  if (fixture.body.startsWith('<')) return [{...fixture, body: `<blockquote>${fixture.body}</blockquote>`}]
+  const escaped = fixture.body.replaceAll('&', '&amp;').replace(/<(?=http)/g, '&lt;')
+  const bodies = [fixture.body.replace(/^/gm, '> '), `<div>${escaped.replaceAll('\n', '<br>')}</div>`]
+  return bodies.map((body) => ({...fixture, body}))
 }
