@@ -79,7 +79,7 @@ export function liveFeature(daemon: Daemon): Feature {
     },
     report: (health) => {
       reportPubSub(health, notifications)
-      Object.assign(health, {model: {connected: modelOf(daemon).connected}})
+      health.model = {connected: modelOf(daemon).connected}
       health.poller.last_message_received = latest(arrivedAt, ...notifications.hints.receivedAt.values())
       health.poller.last_message_delivered = latest(socket.deliveredAt, hook.deliveredAt)
     },
