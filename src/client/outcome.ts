@@ -6,7 +6,7 @@ export function isOpen({status}: WireApproval): boolean {
 }
 
 /**
- * Waits until an approval is decided, the owner writes a note, or the time is up. A changed draft's approval is
+ * Waits until an approval is decided, has a note from the owner, or the time is up. A changed draft's approval is
  * followed to its successor.
  */
 export async function awaitOutcome(
@@ -18,11 +18,10 @@ export async function awaitOutcome(
   const ask = (approvalId: string, seconds: number): Promise<WireApproval> =>
     api.call('GET /approvals/{id}', {id: approvalId, account, wait: seconds}, signal)
   let approval = await ask(id, 0)
-  const knownNote = approval.owner_note
   for (;;) {
     const left = (deadline - performance.now()) / 1000
     if (approval.successor) approval = await ask(approval.successor, 0)
-    else if (!isOpen(approval) || left < 0.01 || approval.owner_note !== knownNote) return approval
+    else if (!isOpen(approval) || left < 0.01 || approval.owner_note) return approval
     else approval = await ask(approval.approval_id ?? id, left)
   }
 }

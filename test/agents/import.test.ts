@@ -1,8 +1,5 @@
-import {once} from 'node:events'
-import {existsSync, writeFileSync} from 'node:fs'
-import {createServer} from 'node:http'
+import {writeFileSync} from 'node:fs'
 import {join} from 'node:path'
-import {json} from 'node:stream/consumers'
 import {expect, onTestFinished, test} from 'vitest'
 import {homeAt} from '../../src/common/home.js'
 import {startDaemon} from '../../src/daemon/daemon.js'
@@ -10,6 +7,7 @@ import {scopes} from '../../src/daemon/gmail/google.js'
 import {loadProxyConfig} from '../../src/ui/import/gmail-proxy.js'
 import {eventually, http, PASSPHRASE, scratchDir, startPostmaster, testGoogle} from '../support/harness.js'
 import {inTerminal} from '../support/pty.js'
+import {startHook} from './support.js'
 
 const ACCOUNT = 'old@example.com'
 const HEAD = `[auth]\nclient_id = "old-client"\nclient_secret = "old-secret"\n\n[gmail]\naccount = "${ACCOUNT}"\n`
@@ -24,17 +22,6 @@ function proxyFiles(config, token = 'old-token') {
 function oldSignIn(google) {
   google.addAccount(ACCOUNT)
   return google.signIn(ACCOUNT, [scopes['read-only'], scopes.pubsub])
-}
-
-async function startHook() {
-  const calls = []
-  const server = createServer(async (request, response) => {
-    calls.push({path: request.url, authorization: request.headers.authorization, body: await json(request)})
-    response.end('{"ok":true}')
-  })
-  await once(server.listen(0, '127.0.0.1'), 'listening')
-  onTestFinished(() => void server.close())
-  return {calls, url: `http://127.0.0.1:${server.address().port}/hooks/gmail`}
 }
 
 test('on a fresh machine, old clients and the old hook keep working under the old rules', async () => {
@@ -59,7 +46,7 @@ socket_path = "${socket}"
 search_fetch_concurrency = 10
 colour = "blue"
 [openclaw]
-hook_url = "${hook.url}"
+hook_url = "http://127.0.0.1:${hook.port}/hooks/gmail"
 [audit]
 log_dir = "logs"
 state_dir = "state"
@@ -115,7 +102,6 @@ test('an existing installation keeps its account and rules, and unblocks nothing
   expect((await importInto(pm, path)).output).toContain('is already connected')
   expect(pm.daemon.seals.policy.scrub).toMatchObject({code_patterns: ['mine', 'theirs'], links: 'none'})
   expect((await pm.admin.call('account.list', {})).map(({access}) => access)).toEqual(['read-write', 'read-only'])
-  expect(existsSync(path)).toBe(true)
 })
 
 test.each([

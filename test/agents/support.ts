@@ -1,3 +1,6 @@
+import {once} from 'node:events'
+import {createServer} from 'node:http'
+import {json} from 'node:stream/consumers'
 import {Client} from '@modelcontextprotocol/sdk/client/index.js'
 import {StdioClientTransport} from '@modelcontextprotocol/sdk/client/stdio.js'
 import {onTestFinished} from 'vitest'
@@ -24,6 +27,17 @@ export async function mcpClient(home) {
 export async function approve(admin, id) {
   const {content} = await admin.call('approvals.review', {id})
   return admin.call('approvals.approve', {id, digest: actionDigest(content)})
+}
+
+export async function startHook() {
+  const calls = []
+  const server = createServer(async (request, response) => {
+    calls.push({path: request.url, authorization: request.headers.authorization, body: await json(request)})
+    response.end('{"ok":true}')
+  })
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  onTestFinished(() => void server.close())
+  return {calls, port: server.address().port}
 }
 
 export function outsideFence(text) {
