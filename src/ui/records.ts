@@ -35,7 +35,7 @@ const rows = new Map<string, (record: never) => Row>([
     'follow-ups',
     (record: FollowUpRecord) => ({
       Who: record.kind === 'needs_reply' ? 'you owe' : 'you await',
-      With: record.with,
+      With: record.kind === 'needs_reply' && !record.sender_verified ? `(unverified) ${record.with}` : record.with,
       Subject: record.subject,
       Days: String(record.days),
     }),

@@ -49,9 +49,7 @@ test('a day of 100 long-winded mails fits in 6 KB, says what it leaves out, and 
   const {raw, body} = await pm.get('/brief')
   expect(Buffer.byteLength(raw)).toBeLessThanOrEqual(6000)
   expect(body.counts).toEqual({received: 100, unread: 100, bulk: 25})
-  expect(['urgent', 'important', 'needs_reply'].map((name) => body[name].length + body.more[name])).toEqual([
-    25, 25, 75,
-  ])
+  expect(['urgent', 'important'].map((name) => body[name].length + body.more[name])).toEqual([25, 25])
   expect(body.urgent[0].id).toBe(ids[0])
   expect(pm.google.calls.filter(({method}) => /messages|threads/.test(method))).toEqual([])
 })

@@ -50,7 +50,7 @@ export const brief = z.object({
   covers_since: z.string().describe('Later than `since` when older mail is not in the store. Search for that.'),
   counts: z.object({received: z.int(), unread: z.int(), bulk: z.int()}),
   ...sections.shape,
-  more: z.partialRecord(sections.keyof(), z.int()).describe('How many items each section leaves out.'),
+  more: z.partialRecord(sections.keyof(), z.int()).describe('At least how many items each section leaves out.'),
 })
 
 export type Brief = z.infer<typeof brief>

@@ -10,9 +10,11 @@ import type {Account} from '../accounts.js'
 import {approvalsOf} from '../approvals/approvals.js'
 import type {Daemon} from '../context.js'
 import {Facts, type Found} from '../workers/facts.js'
+import {followUpRecords, type Turn} from '../workers/follow-ups.js'
 import {invoiceRecords, isOpen} from '../workers/invoices.js'
 import {workersOf} from '../workers/registry.js'
 import {lastMoment, travelRecords} from '../workers/travel.js'
+import type {Worker} from '../workers/worker.js'
 
 export type Section = keyof BriefSections
 /** The lowest rank comes first when the items of several accounts are merged. */
@@ -23,25 +25,30 @@ export interface Ranked<Item> {
 export type RankedSections = {[Name in Section]: Ranked<BriefSections[Name][number]>[]}
 
 const MAX_TEXT = 90
+const MAX_FOLLOW_UPS = 25
+/** How long before a change or a reminder its first mail is looked for. */
+const TRIP_HISTORY_DAYS = 400
+const BILL_HISTORY_DAYS = 45
 
 export function clip(text: string): string {
   return text.length > MAX_TEXT ? `${[...text.slice(0, MAX_TEXT)].slice(0, -1).join('')}…` : text
 }
 
 export function workSections(daemon: Daemon, account: Account): Omit<RankedSections, 'urgent' | 'important'> {
+  const {policy} = daemon.seals
   // The brief is no way around a policy that denies records.
-  const workers = decide(daemon.seals.policy, account, 'records').tier === 'denied' ? [] : workersOf(daemon)
-  const named = (name: string): typeof workers => workers.filter((worker) => worker.name === name)
-  const current = <Fact>(name: string): Found<Fact>[] =>
-    named(name).flatMap((worker) => new Facts(daemon, account, worker).current() as Found<Fact>[])
-  const followUps = named('follow-ups').flatMap(
-    (worker) => worker.records?.(new Facts(daemon, account, worker)) as FollowUpRecord[],
-  )
+  const workers = decide(policy, account, 'records').tier === 'denied' ? [] : workersOf(daemon)
+  const factsOf = <Fact>(name: string): Facts<Fact> | undefined => {
+    const worker = workers.find((candidate) => candidate.name === name)
+    return worker && new Facts(daemon, account, worker as Worker<Fact>)
+  }
+  const turns = factsOf<Turn>('follow-ups')
+  const followUps = turns ? followUpRecords(turns, policy.workers['follow-ups'].wait_days, MAX_FOLLOW_UPS) : []
   return {
     needs_reply: replies(followUps, 'needs_reply'),
     awaiting_reply: replies(followUps, 'awaiting_reply'),
-    trips: trips(current('travel'), daemon.now()),
-    bills_due: bills(current('invoices'), daemon.now()),
+    trips: trips(factsOf<TravelNews>('travel')?.current(TRIP_HISTORY_DAYS) ?? [], daemon.now()),
+    bills_due: bills(factsOf<Invoice[]>('invoices')?.current(BILL_HISTORY_DAYS) ?? [], daemon.now()),
     pending_approvals: approvals(daemon, account),
   }
 }

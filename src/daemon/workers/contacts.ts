@@ -40,7 +40,7 @@ function signature({mail}: Task): Finding<Contact> | undefined {
 
 /** The newest signature counts, and earlier ones fill its gaps. A forged mail adds nothing to verified ones. */
 function contactOf(facts: Facts<Contact | null>, email: string): ContactRecord | undefined {
-  if (facts.under(`to ${email}`, RECENT).length === 0) return undefined
+  if (![1, RECENT].some((limit) => facts.under(`to ${email}`, limit).length > 0)) return undefined
   const found = facts.under(`from ${email}`, RECENT)
   const verified = found.filter(({origin}) => origin.sender_verified)
   const trusted = verified.length > 0 ? verified : found

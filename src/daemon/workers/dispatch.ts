@@ -53,7 +53,7 @@ export class Dispatch {
   }
 
   private adopt(account: Account): void {
-    const {store, accounts, now} = this.daemon
+    const {store, accounts} = this.daemon
     const before = store.setting<Progress>(account.email, 'workers') ?? {versions: {}, below: 0}
     const versions = Object.fromEntries(
       this.workers().map(({name, label, version}) => [name, digestOf([label, version])]),
@@ -63,12 +63,17 @@ export class Dispatch {
     )
     for (const name of changed) this.jobs.forgetWorker(account.email, name)
     const scrubber = accounts.scrubbing.versionFor(null)
-    if (before.scrubber !== scrubber) {
-      for (const {id, worker} of this.jobs.stale(account.email, scrubber, now()))
-        this.jobs.repeat(account.email, id, worker)
-    }
+    if (before.scrubber !== scrubber) this.refetch(account, scrubber)
     const below = changed.length > 0 ? Number.MAX_SAFE_INTEGER : before.below
     store.setSetting<Progress>(account.email, 'workers', {versions, scrubber, below})
+  }
+
+  /** A new scrubber hides all stored mail until it is fetched again. Mail behind a record is, so that none is lost. */
+  private refetch({email}: Account, scrubber: string): void {
+    for (const {name, label, records} of this.workers()) {
+      const after = label && records ? -1 : this.daemon.now()
+      for (const id of this.jobs.stale(email, scrubber, name, after)) this.jobs.repeat(email, id, name)
+    }
   }
 
   private reviewPage(account: Account): boolean {

@@ -2,6 +2,7 @@
 // its mail, and hidden mail has no say in any record.
 import type {RecordOrigin} from '../../client/wire/records.js'
 import {digestOf} from '../../common/canonical.js'
+import {DAY_MS} from '../../mail/extract/dates.js'
 import type {Stated} from '../../mail/extract/party.js'
 import {gmailUrl} from '../../mail/view.js'
 import type {Account} from '../accounts.js'
@@ -35,35 +36,33 @@ export class Facts<Fact> {
 
   /** Oldest first, as are all lists here. */
   all(): Found<Fact>[] {
-    return this.where('TRUE')
+    return this.select(`worker_facts f WHERE ${OWN}`, [])
   }
 
-  /** `condition` is SQL about the row `f`; its values are `?3` and on. */
-  where(condition: string, ...values: SqlValue[]): Found<Fact>[] {
-    return this.select(`worker_facts f WHERE ${OWN} AND (${condition})`, values)
+  /** `ids` is a query for message ids, in which ?1 is the account, ?2 the worker, and ?3 the first of `values`. */
+  among(ids: string, ...values: SqlValue[]): Found<Fact>[] {
+    return this.select(`(${ids}) CROSS JOIN worker_facts f USING (id) WHERE ${OWN}`, values)
   }
 
-  /** The findings that are still of interest, with all that share a key with them. */
-  current(): Found<Fact>[] {
+  /** The findings that are still of interest, with those that share a key with one and are at most `days` older. */
+  current(days: number): Found<Fact>[] {
     const current = `SELECT id FROM worker_facts WHERE ${OWN} AND until > ?3`
-    const keys = `SELECT key FROM (${current}) CROSS JOIN worker_keys USING (id) WHERE ${OWN}`
-    const related = `SELECT id FROM (${keys}) CROSS JOIN worker_keys INDEXED BY worker_keys_by_key USING (key) WHERE ${OWN}`
-    return this.among(`${current} UNION ${related}`, [this.now])
+    const keys = `SELECT key, min(date) AS first FROM (${current}) CROSS JOIN worker_keys USING (id)
+      WHERE ${OWN} GROUP BY +key`
+    const related = `SELECT id FROM (${keys}) CROSS JOIN worker_keys INDEXED BY worker_keys_by_key USING (key)
+      WHERE ${OWN} AND date >= first - ?4`
+    return this.among(`${current} UNION ${related}`, this.now, days * DAY_MS)
   }
 
   /** The newest `limit` findings under a key. */
   under(key: string, limit: number): Found<Fact>[] {
-    return this.among(`SELECT id FROM worker_keys WHERE ${OWN} AND key = ?3 ORDER BY date DESC LIMIT ?4`, [key, limit])
+    return this.among(`SELECT id FROM worker_keys WHERE ${OWN} AND key = ?3 ORDER BY date DESC LIMIT ?4`, key, limit)
   }
 
   /** Unchecked, so only for finding out what to ask `under`. */
   keys(prefix: string): string[] {
     const sql = `SELECT DISTINCT key FROM worker_keys WHERE ${OWN} AND key > ?3 AND key < ?3 || char(1114111)`
     return this.daemon.store.all<{key: string}>(sql, this.account.email, this.worker.name, prefix).map(({key}) => key)
-  }
-
-  private among(ids: string, values: SqlValue[]): Found<Fact>[] {
-    return this.select(`(${ids}) CROSS JOIN worker_facts f USING (id) WHERE ${OWN}`, values)
   }
 
   private select(source: string, values: SqlValue[]): Found<Fact>[] {

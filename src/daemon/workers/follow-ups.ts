@@ -9,25 +9,30 @@ import type {Finding, Worker} from './worker.js'
 
 /** A person's turn in a thread. Lists, programs and out-of-office replies take none. */
 export interface Turn {
+  side: 'in' | 'out'
   with: string
 }
 
 const OPEN_FOR_MS = 30 * DAY_MS
 
-// Narrows the search only to turns that nothing answers. A hidden mail has no row here, so it answers nothing.
-const UNANSWERED = `until > ?3 AND NOT EXISTS (
-  SELECT 1 FROM worker_keys reply INDEXED BY worker_keys_by_key WHERE reply.account = ?1 AND reply.worker = ?2 AND reply.date >= f.date
-    AND reply.key = (SELECT iif(key LIKE 'in %', 'out ', 'in ') FROM worker_keys WHERE account = ?1 AND id = f.id AND worker = ?2) || f.thread_id)`
+/** The newest ?7 questions of side ?3 that side ?4 has not answered. Hidden mail has no row, so it answers nothing. */
+const UNANSWERED = `SELECT id FROM worker_facts asked WHERE account = ?1 AND worker = ?2 AND until > ?5 AND date <= ?6
+  AND fact ->> 'side' = ?3
+  AND NOT EXISTS (SELECT 1 FROM worker_keys INDEXED BY worker_keys_by_key
+    WHERE account = ?1 AND worker = ?2 AND key = ?4 || ' ' || asked.thread_id AND date >= asked.date)
+  AND (?3 = 'out' OR EXISTS (SELECT 1 FROM messages WHERE account = ?1 AND id = asked.id AND instr(labels, '"INBOX"')))
+  ORDER BY until DESC LIMIT ?7`
+const ALL = -1
 
 export function followUpsWorker(policy: Policy): Worker<Turn> {
-  const waitMs = policy.workers['follow-ups'].wait_days * DAY_MS
+  const waitDays = policy.workers['follow-ups'].wait_days
   return {
     name: 'follow-ups',
-    version: [1, waitMs],
+    version: [1, waitDays],
     wants: () => true,
     fetches: ({threadId, labelIds}, facts) => labelIds.includes('SENT') || facts.under(`out ${threadId}`, 1).length > 0,
-    run: (task) => (task.visible.labelIds.includes('SENT') ? ownersTurn(task, waitMs) : othersTurn(task)),
-    records: (facts) => followUpRecords(facts, waitMs),
+    run: (task) => (task.visible.labelIds.includes('SENT') ? ownersTurn(task, waitDays * DAY_MS) : othersTurn(task)),
+    records: (facts) => followUpRecords(facts, waitDays, ALL),
   }
 }
 
@@ -36,7 +41,7 @@ function ownersTurn({mail, visible, account}: Task, waitMs: number): Finding<Tur
     ({address}) => ![account.email, visible.sender].includes(address) && !isRobot(address),
   )
   const until = others.length > 0 && asksForReply(mail) ? visible.date + waitMs + OPEN_FOR_MS : 0
-  return {fact: {with: mail.to.slice(0, 200)}, keys: [`out ${visible.threadId}`], until}
+  return {fact: {side: 'out', with: mail.to.slice(0, 200)}, keys: [`out ${visible.threadId}`], until}
 }
 
 function othersTurn({mail, visible, account}: Task): Finding<Turn> | undefined {
@@ -45,30 +50,25 @@ function othersTurn({mail, visible, account}: Task): Finding<Turn> | undefined {
   const isOwner = ({address}: Address): boolean => address === account.email || deliveredTo.includes(address)
   const onlyCopied = cc.some(isOwner) && !to.some(isOwner)
   const until = !onlyCopied && asksForReply(mail) ? visible.date + OPEN_FOR_MS : 0
-  return {fact: {with: mail.from.slice(0, 200)}, keys: [`in ${visible.threadId}`], until}
+  return {fact: {side: 'in', with: mail.from.slice(0, 200)}, keys: [`in ${visible.threadId}`], until}
 }
 
-/** One for each thread, newest first. */
-function followUpRecords(facts: Facts<Turn>, waitMs: number): FollowUpRecord[] {
+/** One for each thread, newest first. Archiving a question is how the owner says that it needs no answer. */
+export function followUpRecords(facts: Facts<Turn>, waitDays: number, mostOfAKind: number): FollowUpRecord[] {
   const {now} = facts
-  const latest = new Map(facts.where(UNANSWERED, now).map((found) => [found.origin.threadId, found]))
-  return [...latest.values()]
-    .filter((found) => (isOwners(found) ? now - found.origin.date >= waitMs : isOwed(found)))
+  const awaited = facts.among(UNANSWERED, 'out', 'in', now, now - waitDays * DAY_MS, mostOfAKind)
+  const owed = facts.among(UNANSWERED, 'in', 'out', now, Number.MAX_SAFE_INTEGER, mostOfAKind).filter(isPersonal)
+  return [...new Map([...awaited, ...owed].map((found) => [found.origin.threadId, found])).values()]
     .sort((a, b) => b.origin.date - a.origin.date)
     .map((found) => ({
       ...recordOrigin(found.origin, 'follow-up', found.origin.threadId),
-      kind: isOwners(found) ? 'awaiting_reply' : 'needs_reply',
+      kind: found.fact.side === 'out' ? 'awaiting_reply' : 'needs_reply',
       with: found.fact.with,
       subject: found.origin.subject.slice(0, 200),
       days: Math.max(0, Math.floor((now - found.origin.date) / DAY_MS)),
     }))
 }
 
-function isOwners({origin}: Found<Turn>): boolean {
-  return origin.labelIds.includes('SENT')
-}
-
-/** Archiving a question is how the owner says that it needs no answer. */
-function isOwed({origin: {labelIds, triage}}: Found<Turn>): boolean {
-  return labelIds.includes('INBOX') && !['bulk', 'notification', 'social'].includes(triage?.category ?? '')
+function isPersonal({origin}: Found<Turn>): boolean {
+  return !['bulk', 'notification', 'social'].includes(origin.triage?.category ?? '')
 }

@@ -17,11 +17,11 @@ export function invoicesWorker(policy: Policy): Worker<Invoice[]> {
     version: 1,
     wants: (mail, account) => !isOutgoing(mail) && wants(mail, account),
     async run(task) {
-      const {date} = task.visible
+      const {date, sender} = task.visible
       const invoices = await readInvoices(task.mail, date, () => task.documents())
       if (invoices.length === 0) return undefined
       const until = Math.max(...invoices.map((invoice) => openUntil(invoice, date)))
-      return {fact: invoices, keys: invoices.flatMap(invoiceKeys), until, announce: true}
+      return {fact: invoices, keys: invoices.flatMap((invoice) => invoiceKeys(invoice, sender)), until, announce: true}
     },
     records: (facts) => invoiceRecords(facts.all(), facts.now),
   }

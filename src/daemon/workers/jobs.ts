@@ -108,10 +108,10 @@ export class Jobs {
     return this.store.all<{id: string}>(sql, account, threadId).map(({id}) => id)
   }
 
-  /** Findings from mail that was checked by another scrubber than `version`, and that are still of interest. */
-  stale(account: string, version: string, now: number): {id: string; worker: string}[] {
-    const sql = `SELECT f.id, f.worker FROM worker_facts f CROSS JOIN messages m USING (account, id)
-      WHERE f.account = ? AND m.version != ? AND (f.until IS NULL OR f.until > ?) ORDER BY f.date DESC`
-    return this.store.all(sql, account, version, now)
+  /** Findings from mail that was checked by another scrubber than `version`, and that are of interest `after` a time. */
+  stale(account: string, version: string, worker: string, after: number): string[] {
+    const sql = `SELECT f.id FROM worker_facts f CROSS JOIN messages m USING (account, id)
+      WHERE f.account = ? AND f.worker = ? AND m.version != ? AND (f.until IS NULL OR f.until > ?) ORDER BY f.date DESC`
+    return this.store.all<{id: string}>(sql, account, worker, version, after).map(({id}) => id)
   }
 }

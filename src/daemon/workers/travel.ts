@@ -16,8 +16,9 @@ export function travelWorker(policy: Policy): Worker<TravelNews> {
     name: 'travel',
     label,
     version: 1,
-    // A cancellation often has no markup to be sorted by, and must not be missed for that.
-    wants: (mail, account) => wants(mail, account) || saysCancelled(mail.subject),
+    // Triage files a table or a ticket under `calendar`, and a cancellation may have no markup to be sorted by.
+    wants: (mail, account) =>
+      wants(mail, account) || mail.triage?.category === 'calendar' || saysCancelled(mail.subject),
     run: async (task) => finding(await read(task, wants(task.visible, task.account)), task.visible.date),
     records: (facts) => travelRecords(facts.all(), facts.now),
   }

@@ -33,5 +33,6 @@ export function bookingTitle(booking: Booking): string {
   const route = [booking.from_code ?? booking.from, booking.to_code ?? booking.to].filter(Boolean).join(' → ')
   if (booking.source === 'calendar' && booking.name) return booking.name
   const kind = booking.kind === 'other' ? 'Booking' : booking.kind.charAt(0).toUpperCase() + booking.kind.slice(1)
-  return [kind, booking.number ?? booking.name ?? booking.carrier, route].filter(Boolean).join(' ')
+  const what = booking.number ?? booking.name ?? booking.carrier
+  return [what?.includes(kind) ? '' : kind, what, route].filter(Boolean).join(' ')
 }

@@ -70,9 +70,10 @@ export interface Bill<Origin extends Source> extends Stated<Invoice, Origin> {
 }
 
 /** A bill without a number is known by its amount, which is how its receipt names it. */
-export function invoiceKeys(invoice: Invoice): string[] {
+export function invoiceKeys(invoice: Invoice, sender: string): string[] {
+  const party = partyOf(sender)
   const amount = invoice.amount ? `${invoice.amount} ${invoice.currency}` : undefined
-  return [referenceKey(invoice.number), amount].filter((key) => key !== undefined)
+  return [referenceKey(invoice.number), amount].flatMap((key) => (key ? `${party} ${key}` : []))
 }
 
 /** Replays each mail, oldest first: a reminder updates its bill and a receipt settles it. */
@@ -81,7 +82,7 @@ export function replayInvoices<Origin extends Source>(mails: Stated<Invoice[], O
   const latest = new Map<string, Bill<Origin>>()
   for (const {fact: invoices, origin} of mails) {
     for (const [index, fact] of invoices.entries()) {
-      const keys = invoiceKeys(fact).map((key) => `${partyOf(origin.sender)} ${key}`)
+      const keys = invoiceKeys(fact, origin.sender)
       const known = keys.flatMap((key) => latest.get(key) ?? [])
       const same = known.find((bill) => mayChange(bill.origin, origin) && isSameBill(bill.fact, fact))
       const bill = same ?? {fact, origin, first: {origin, index}}

@@ -56,13 +56,14 @@ export function standingRulesWorker(policy: Policy, daemon: Daemon): Worker<neve
       const rule = labelIds.includes('INBOX') ? rules.find(account, sender) : undefined
       return rule !== undefined && date >= Date.parse(rule.since)
     },
-    async run({account, visible: {id, sender}}) {
+    async run({account, visible: {id, sender, labelIds}}) {
       const rule = rules.find(account.email, sender)
       const denied = (['archive', 'label'] as const).some(
         (operation) => decide(policy, account, operation).tier === 'denied',
       )
       if (!rule || denied) return undefined
       const label = await account.labels.ensure(rule.label, inBackground())
+      if (labelIds.includes(label.id)) return undefined
       await account.gmail.modify([id], [label.id], ['INBOX'], inBackground())
       account.mailbox.noteLabels([id], [label.id], ['INBOX'])
       daemon.audit.record({
