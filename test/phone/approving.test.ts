@@ -85,6 +85,18 @@ describe.each(services)('%s', (_name, start) => {
     expect(pm.gmail.sent()).toEqual([])
   })
 
+  test('a draft edited in Gmail between the card and the click is not sent, and the card shows it', async () => {
+    const {pm, chat} = await connected(start, {policy: {gmail: {poll_seconds: 3600}}})
+    await askToSend(pm)
+    await shown(chat, 'Noon?', 'Send')
+    const edit = {from: pm.gmail.email, to: 'eve@example.net', subject: 'Lunch', text: 'Changed in Gmail'}
+    await pm.gmail.editDraft(pm.gmail.drafts()[0].id, edit)
+    await tap(chat, 'Noon?', 'Send')
+    await shown(chat, 'The draft changed after this card was made')
+    await shown(chat, 'Changed in Gmail', 'Send version 2')
+    expect(pm.gmail.sent()).toEqual([])
+  })
+
   test('an approver in the policy counts, until the policy drops them', async () => {
     const {pm, chat} = await connected(start)
     await askToSend(pm)

@@ -1,7 +1,18 @@
 import {rmSync} from 'node:fs'
 import {describe, expect, test} from 'vitest'
-import {eventually} from '../support/harness.js'
-import {askToSend, connected, movableClock, notesOf, services, shown, tap, withTiming, working} from './support.js'
+import {eventually, startPostmaster} from '../support/harness.js'
+import {
+  askToSend,
+  connect,
+  connected,
+  movableClock,
+  notesOf,
+  services,
+  shown,
+  tap,
+  withTiming,
+  working,
+} from './support.js'
 import {startTelegram} from './telegram-server.js'
 
 const count = (chat, text) => chat.messages().filter((message) => message.text.includes(text)).length
@@ -139,4 +150,21 @@ test('the daily list names withheld senders and reasons, only when asked for', a
   await working(again)
   await caughtUp(again, chat)
   expect(count(chat, 'Withheld')).toBe(1)
+})
+
+test('a group gets cards, but no withheld list and no answer to chatter', async () => {
+  const clock = movableClock()
+  const pm = await startPostmaster({now: clock.now, policy: {phone: {daily_withheld_list: true}}})
+  const chat = await startTelegram()
+  const {id} = await pm.gmail.deliver({from: 'login@shop.example', subject: 'Your code', text: 'Your code is 482913.'})
+  await pm.synced()
+  expect((await pm.get(`/message/${id}`)).status).toBe(404)
+  clock.forward(24)
+  const inGroup = {more: {chat: {id: -100, type: 'supergroup'}}}
+  await connect(pm, chat, inGroup)
+  await chat.say('good morning, all', inGroup)
+  await caughtUp(pm, chat)
+  expect(chat.messages()).toHaveLength(2)
+  await tap(chat, 'Marker', 'Send', {inChat: -100})
+  await shown(chat, 'Sent, ')
 })

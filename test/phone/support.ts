@@ -43,9 +43,9 @@ export async function tap(chat, text, button, from = {}) {
   return message
 }
 
-export async function connect(pm, chat) {
+export async function connect(pm, chat, where = {}) {
   const paired = pm.admin.call('phone.pair', {credentials: chat.credentials, code: CODE})
-  await chat.say(CODE)
+  await chat.say(CODE, where)
   await paired
   await shown(chat, 'A test card')
   await working(pm)
