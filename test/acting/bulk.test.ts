@@ -48,6 +48,21 @@ it('is preparing while Gmail is slow, and goes on after a restart', async () => 
   expect((await becomes(pm, body.approval_id, 'pending')).count).toBe(20)
 })
 
+it('runs a permitted action once its long list is ready', async () => {
+  const pm = await startPostmaster({policy: {tiers: {mark_read: 'permitted'}}})
+  const ids = pm.gmail.seed(20, newsletter)
+  let release
+  const held = new Promise((resolve) => {
+    release = resolve
+  })
+  pm.google.intercept(({method}) => (method === 'messages.get' ? held : undefined))
+  const {body} = await pm.post('/actions', {action: 'mark_read', ids})
+  expect(body.status).toBe('preparing')
+  release()
+  expect((await becomes(pm, body.approval_id, 'done')).count).toBe(20)
+  expect(ids.filter((id) => pm.gmail.labelsOf(id).includes('UNREAD'))).toEqual([])
+})
+
 it('answers a right and a wrong guess at a hidden value alike', async () => {
   const pm = await startPostmaster()
   const key = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`

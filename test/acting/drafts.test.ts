@@ -226,6 +226,19 @@ describe('mail that a draft carries', () => {
     expect(buildCard(shown, notes).body).toMatch(new RegExp(`Friday[^]*https://evil.example/${TOKEN}`))
   })
 
+  it('leaves the card, and its list of changes, once a new policy redacts it', async () => {
+    const pm = await startPostmaster()
+    const {id} = await pm.gmail.deliver({
+      ...withKey,
+      text: 'The deploy is ready for review.\nIt is on shelf QQ-marten.',
+    })
+    const card = await askToSend(pm, {to: ['ana@example.org'], forward: id})
+    pm.setPolicy({scrub: {code_patterns: ['QQ-[a-z]+']}})
+    const {successor} = await becomes(pm, card.id, 'superseded')
+    expect(await traces(pm, card.draftId, successor)).not.toContain('marten')
+    await expect(approve(pm, {id: successor, digest: card.digest})).rejects.toEqual(refusedAs('BAD_PROOF'))
+  })
+
   it('leaves the draft and its card once it is hidden, and is not sent', async () => {
     const pm = await startPostmaster()
     const {id} = await pm.gmail.deliver({

@@ -78,7 +78,8 @@ export class Desk {
     const warnings = record.automatic ? [] : ((await proposal.warnings?.()) ?? [])
     const notes = {warnings, changes: [], terminalOnly, gmailUrl}
     const card = {shown, notes, summary: await summaryOf(shown), digest: actionDigest(content), agentMayRead}
-    return {...record, ...card, plan, operations, mailIds, status: 'pending', expiresAt: this.expiry()}
+    const scrubber = this.daemon.accounts.scrubbing.checker.version
+    return {...record, ...card, scrubber, plan, operations, mailIds, status: 'pending', expiresAt: this.expiry()}
   }
 
   /** Stores a new approval, if the policy allows it and there is room. */
@@ -190,8 +191,10 @@ function covers(record: ApprovalRecord, {content, shown = content, terminalOnly 
 
 async function changesBetween(old: ApprovalRecord, next: ApprovalRecord): Promise<string[]> {
   if (old.shown?.kind !== 'send' || next.shown?.kind !== 'send') return []
-  // A difference would repeat text from mail that may be hidden later, with nothing left to tie it to that mail.
-  if (old.mailIds.some((id) => !next.mailIds.includes(id))) return ['It carries less mail than the last version.']
+  // A difference repeats old text, so there is none where that text may since have been hidden or redacted.
+  const mayHideMore = old.scrubber !== next.scrubber || next.notes.terminalOnly
+  if (old.mailIds.some((id) => mayHideMore || !next.mailIds.includes(id)))
+    return ['It has changed. Read all of it again.']
   const {describeChanges} = await import('../../mail/card/changes.js')
   return describeChanges(old.shown, next.shown)
 }

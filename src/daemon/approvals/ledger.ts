@@ -6,8 +6,6 @@ import type {Daemon} from '../context.js'
 import {ApprovalRows} from './rows.js'
 import type {Approval, ApprovalRecord, ApprovalStatus} from './types.js'
 
-export {notPending}
-
 /** Nothing leads back to `pending` or `running`, so an approval is used at most once. */
 const NEXT: Record<ApprovalStatus, ApprovalStatus[]> = {
   preparing: ['pending', 'running', 'done', 'rejected', 'expired', 'failed'],
@@ -26,7 +24,15 @@ export function isOpen({status}: {status: ApprovalStatus}): boolean {
 }
 
 export function publicView(record: ApprovalRecord): Approval {
-  const {digest, mailIds: _mailIds, key: _key, operations: _operations, plan: _plan, ...approval} = record
+  const {
+    digest,
+    mailIds: _mailIds,
+    key: _key,
+    operations: _operations,
+    plan: _plan,
+    scrubber: _scrubber,
+    ...approval
+  } = record
   const {kind, status, result, successor, shown} = approval
   const canRepeat = digest !== '' && !successor && (kind === 'send' || shown !== undefined)
   return {

@@ -49,6 +49,8 @@ export interface ApprovalRecord<Plan = unknown> extends Omit<Approval, 'canUndo'
   /** Of the whole content; '' while preparing. */
   digest: string
   mailIds: string[]
+  /** The version of the scrubber that made `shown`. */
+  scrubber?: string
 }
 
 export interface Outcome {

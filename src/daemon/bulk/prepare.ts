@@ -70,7 +70,8 @@ export async function freeze(
 }
 
 export function isStillPreparing(daemon: Daemon, id: string): boolean {
-  return (deskOf(daemon).ledger.current(deskOf(daemon).ledger.rows.get(id))?.status ?? 'preparing') === 'preparing'
+  const {ledger} = deskOf(daemon)
+  return ledger.current(ledger.rows.get(id))?.status === 'preparing'
 }
 
 /** Takes a `preparing` approval to its card or its end. After a restart it starts again, with what was fetched. */

@@ -92,13 +92,13 @@ async function begin(
   const last = desk.ledger.latest(request.account, request.key)
   if (last && isOpen(last)) return last
   const record = desk.blank(request) as ApprovalRecord<BulkPlan>
-  let isRefused = false
-  const freezing = freeze(daemon, account, request.plan, () => !isRefused && isStillPreparing(daemon, record.id))
+  const isWanted = (): boolean => isWaitedFor || isStillPreparing(daemon, record.id)
+  let isWaitedFor = true
+  const freezing = freeze(daemon, account, request.plan, isWanted)
   const frozen = await within<Frozen | undefined>(ANSWER_WITHIN_MS, freezing, () => undefined)
+  isWaitedFor = false
   if (!frozen) {
-    isRefused = true
     desk.admit(record)
-    isRefused = false
     finishPreparing(daemon, record, freezing)
     return record
   }

@@ -17,6 +17,8 @@ const MAX_BATCH = 1000
 const MIN_BATCH = 10
 /** Hidden and deleted mail are reported alike. */
 const GONE = 'no longer available'
+/** The change may still have been made, so undo covers this mail too. */
+const INTERRUPTED = 'interrupted'
 
 export function bulkRunner(daemon: Daemon): Runner<BulkPlan> {
   return {
@@ -41,15 +43,13 @@ export function bulkRunner(daemon: Daemon): Runner<BulkPlan> {
         return row !== undefined && isEmpty(neededChange(row.labelIds, step))
       }
       const applied = new Set(plan.steps.flatMap((step) => step.ids.filter((id) => isApplied(id, step))))
-      return outcomeOf(
-        plan,
-        plan.ids.filter((id) => !applied.has(id)).map((id) => ({id, reason: 'interrupted'})),
-      )
+      const missed = plan.ids.filter((id) => !applied.has(id)).map((id) => ({id, reason: INTERRUPTED}))
+      return applied.size > 0 ? outcomeOf(plan, missed) : undefined
     },
 
     async undo({account, approval: {plan, result}}) {
       await account.sync.now()
-      const failed = new Set(result?.failed?.map(({id}) => id))
+      const failed = new Set(result?.failed?.flatMap(({id, reason}) => (reason === INTERRUPTED ? [] : id)))
       const stillThere = (id: string): boolean => !id.startsWith('Label_') || account.labels.has(id)
       const reversed = plan.steps.map(({ids, add, remove}) => ({
         ids: ids.filter((id) => !failed.has(id)),

@@ -10,6 +10,7 @@ export interface CardLine {
 const MIN_WIDTH = 24
 const BLANK: CardLine = {kind: 'blank', text: ''}
 const graphemes = new Intl.Segmenter()
+const characterWidths = new Map<string, number>()
 
 /**
  * A card as terminal lines of at most `width` columns. Only the card's own words start a line: every line of the
@@ -39,9 +40,12 @@ function wrap(text: string, width: number): string[] {
   let line = ''
   let used = 0
   for (const word of text.match(/ |[^ ]{1,500}/gu) ?? []) {
-    const pieces = stringWidth(word) <= width ? [word] : Array.from(graphemes.segment(word), ({segment}) => segment)
+    const pieces =
+      word.length <= width && widthOf(word) <= width
+        ? [word]
+        : Array.from(graphemes.segment(word), ({segment}) => segment)
     for (const piece of pieces) {
-      const size = stringWidth(piece)
+      const size = widthOf(piece)
       if (used + size > width) {
         lines.push(line)
         line = ''
@@ -53,4 +57,12 @@ function wrap(text: string, width: number): string[] {
     }
   }
   return [...lines, line]
+}
+
+/** Measuring is slow, and a long text without spaces asks about the same few characters again and again. */
+function widthOf(text: string): number {
+  if (text.length > 1) return stringWidth(text)
+  const width = characterWidths.get(text) ?? stringWidth(text)
+  characterWidths.set(text, width)
+  return width
 }

@@ -1,5 +1,5 @@
 import {Refusal} from '../../common/refusal.js'
-import type {Address} from '../types.js'
+import type {SendContent} from '../action.js'
 import type {Body} from './body.js'
 import {recipientsOf} from './recipients.js'
 
@@ -11,14 +11,8 @@ export interface OutgoingFile {
   contentId?: string
 }
 
-export interface Outgoing {
-  from: Address
-  to: Address[]
-  cc: Address[]
-  bcc: Address[]
-  replyTo: Address[]
-  subject: string
-  inReplyTo: string
+export interface Outgoing
+  extends Pick<SendContent, 'from' | 'to' | 'cc' | 'bcc' | 'replyTo' | 'subject' | 'inReplyTo'> {
   references: string[]
   body: Body
   files: OutgoingFile[]
