@@ -6,7 +6,7 @@ import {z} from 'zod'
 import {Refusal} from '../../common/refusal.js'
 import {compilePattern} from '../../mail/secrets/patterns.js'
 
-const text = z.string().trim().min(1)
+const text = z.string().trim().min(1, 'is empty')
 const optionalText = z.string().trim().optional()
 const list = <T extends z.ZodType>(item: T): z.ZodOptional<z.ZodArray<T>> => z.array(item).max(2000).optional()
 

@@ -65,7 +65,7 @@ async function attempt(keys: string[], step: () => Promise<string | undefined>):
     return keys.map((key) => (says ? {key, status: 'taken', says} : {key, status: 'not needed', says: 'It is not in use.'}))
   } catch (error) {
     if (!isRefusal(error) || error.code === 'CANCELLED') throw error
-    return keys.map((key) => ({key, status: 'not taken', says: `${error.message}. ${error.hint}`}))
+    return keys.map((key) => ({key, status: 'not taken', says: `Cause: ${error.message}. ${error.hint}`}))
   }
 }
 
@@ -135,7 +135,8 @@ async function takePubsub(admin: AdminClient, {gmail}: ProxyConfig): Promise<str
 
 async function takeHook(admin: AdminClient, {openclaw, secrets}: ProxyConfig): Promise<string | undefined> {
   const [url, token] = [openclaw.hook_url, secrets.openclaw_hook_token]
-  if (!url || !token) return undefined
+  if (!url) return undefined
+  if (!token) throw new Refusal('BAD_FILE', 'the secrets file has no openclaw_hook_token', 'Run `postmaster connect openclaw`.')
   const current = await admin.call('hook.status', {})
   if (current && current.url !== url && !(await confirm('Postmaster already has another hook. Replace it?'))) {
     throw new Refusal('CONFLICT', `the hook stays at ${current.url}`, 'Import again to replace it.')
@@ -159,6 +160,6 @@ export function reportOutcomes(outcomes: KeyOutcome[], {secretsPath}: ProxyConfi
   }
   line()
   say(
-    `Now disable gmail-proxy, and delete ${secretsPath}, which holds the token unencrypted. Do not revoke the token: Postmaster uses it.`,
+    `Once all that you need is taken over, disable gmail-proxy and delete ${secretsPath}, which holds the token unencrypted. Do not revoke the token: Postmaster uses it.`,
   )
 }

@@ -7,8 +7,8 @@ export function sudo(command: string[], input = ''): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = execFile(file, args, (error, stdout, stderr) => {
       if (!error) return resolve(stdout)
-      const cause = stderr.trim().slice(-300) || `${file} could not be run`
-      reject(new Refusal('DENIED', `\`${command[0]}\` failed: ${cause}`, 'Check that you may use sudo, and import again.'))
+      const cause = stderr.trim().slice(-300) || `${file} ended with ${error.code}`
+      reject(new Refusal('DENIED', `root's part failed: ${cause}`, 'Check that you may use sudo, and import again.'))
     })
     child.stdin?.on('error', () => {}).end(input)
   })
