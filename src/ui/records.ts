@@ -66,9 +66,13 @@ function csv(records: WorkerRecord[]): string {
   )
 }
 
+export function recordRow(worker: string, record: WorkerRecord): Row {
+  return (rows.get(worker) ?? customRow)(record as never)
+}
+
 function listing(worker: string, records: WorkerRecord[]): string {
   if (records.length === 0) return `No ${worker} records.`
-  const shown = records.map((record) => (rows.get(worker) ?? customRow)(record as never))
+  const shown = records.map((record) => recordRow(worker, record))
   const notes = records.flatMap((record, at) =>
     'warnings' in record ? record.warnings.map((warning) => printableLine(`Row ${at + 1}: ${warning}`)) : [],
   )

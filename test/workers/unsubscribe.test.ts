@@ -3,6 +3,7 @@ import {approvalsOf} from '../../src/daemon/approvals/approvals.js'
 import {unsubscribingOf} from '../../src/daemon/workers/unsubscribe/requests.js'
 import {actionDigest} from '../../src/mail/action.js'
 import {parseMailto} from '../../src/mail/extract/mailto.js'
+import {inTerminal} from '../support/pty.js'
 import {DAY, startWorkers} from './daemon.js'
 
 const TOKEN = 'tok8f3k2m9x'
@@ -64,7 +65,10 @@ test('one tap sends one request and adds a rule, which lasts until the owner rem
   expect(pm.gmail.labelsOf(next)).toContain('INBOX')
 
   expect(await pm.admin.call('unsubscribed.list', {})).toMatchObject([{sender: 'news@news.example'}])
-  await pm.admin.call('unsubscribed.remove', {sender: 'News@news.example'})
+  const terminal = inTerminal(['unsubscribed', '--remove', 'News@news.example', '--home', pm.home.dir])
+  await terminal.answer(/passphrase/i, 'sandbox')
+  await terminal.expect(/Removed.*news@news.example +k\/unsubscribed/s)
+  expect(await terminal.exited).toBe(0)
   expect(pm.gmail.labelsOf(await pm.receive(newsletter(), bulk))).toContain('INBOX')
   expect(pm.cards()).toEqual([])
 })

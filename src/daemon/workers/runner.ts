@@ -8,6 +8,13 @@ import type {Job, Jobs} from './jobs.js'
 import {inBackground, Task} from './task.js'
 import type {Worker} from './worker.js'
 
+declare module '../bus.js' {
+  interface Topics {
+    /** A worker kept something, so its records may differ. Inside the transaction. */
+    records: undefined
+  }
+}
+
 const IDLE = Number.POSITIVE_INFINITY
 const TURN_MS = 5
 const MAX_BACK_OFF_MS = 3_600_000
@@ -71,6 +78,7 @@ export class Runner {
     daemon.store.transaction(() => {
       if (!jobs.end(job) || !finding) return
       jobs.keep(job, visible, finding)
+      if (worker.records) daemon.bus.emit('records', undefined)
       if (finding.announce && jobs.isNews(job)) this.announce(account, job, visible.threadId)
     })
   }
