@@ -51,7 +51,7 @@ it('is preparing while Gmail is slow, and goes on after a restart', async () => 
 it('runs a permitted action once its long list is ready', async () => {
   const pm = await startPostmaster({policy: {tiers: {mark_read: 'permitted'}}})
   const ids = pm.gmail.seed(20, newsletter)
-  let release
+  let release = () => {}
   const held = new Promise((resolve) => {
     release = resolve
   })
