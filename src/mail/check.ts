@@ -25,7 +25,7 @@ import type {
 export {REDACTED}
 
 /** Raise this with any change to what the checker puts out, so that stored results go stale. */
-const SCRUBBER_VERSION = 1
+const SCRUBBER_VERSION = 2
 const SNIPPET_LENGTH = 200
 const WORD = /[\p{L}\p{M}\p{N}]+/gu
 

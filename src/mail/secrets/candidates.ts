@@ -101,7 +101,7 @@ function isRunningText(passage: Passage, token: Token): boolean {
 
 /** "code-123456" and "123456-OTP" hold a word and a code. */
 function withoutLabel(passage: Passage, token: Token): Token {
-  if (token.text.length < 7) return token
+  if (token.text.length < 7 || passage.values[token.start - 1] === '/') return token
   const label = passage.labels[indexFrom(passage.labels, token.end) - 1]
   const digits = label && label.start >= token.start ? /(?<!\d)\d{4,10}(?!\d)/.exec(token.text) : null
   return digits

@@ -5,7 +5,7 @@ import {means} from './cues.js'
 import {commerceNear, isUnknownLanguage, signInNear, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import type {Passage} from './passage.js'
-import {followsColon, isAnnounced, isNamedOrdinary, standsAlone, standsOut, wordBefore} from './place.js'
+import {followsColon, isAnnounced, isNamedOrdinary, nounBefore, standsAlone, standsOut, wordBefore} from './place.js'
 import {matchRanges, type Range, startingIn} from './ranges.js'
 
 /** Prefixes that issuers put on their keys so that scanners can find them. */
@@ -70,7 +70,7 @@ function isNamedByAccountMail(passage: Passage, run: Range): boolean {
 function isLabelled(passage: Passage, run: Range): boolean {
   const word = wordBefore(passage, run)
   if (run.end - run.start >= 20 && means(word, 'confirm', 'auth')) return true
-  if (means(word, 'key') || (word && means(word, 'is') && means(wordBefore(passage, word), 'key'))) return true
+  if (means(nounBefore(passage, run), 'key')) return true
   const label = startingIn(passage.labels, run.start - LABEL_REACH, run.start).findLast(
     ({noun, sense}) => sense === 'sign-in' || (means(noun, 'key') && sense === 'open'),
   )

@@ -65,7 +65,8 @@ export class Passage {
   private index(cues: Cue[]): void {
     this.cues = cues
     this.labels = findLabels(this.words, cues)
-    if (this.labels.length > LIMITS.labels) throw new Uncheckable('too large to check')
+    if (this.labels.length + cues.filter((cue) => means(cue, 'seed')).length > LIMITS.labels)
+      throw new Uncheckable('too large to check')
     this.codeLabels = this.labels.filter(namesCode)
     this.openingLabels = startingIn(this.codeLabels, 0, NEAR).slice(0, 6)
     this.byConcept.clear()

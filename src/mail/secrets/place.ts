@@ -80,9 +80,7 @@ export function isNumbering(passage: Passage, {start, size}: Candidate): boolean
 /** Whether the words just before the value name it as something ordinary: "Order no. 1234", "Tel: 1234". */
 export function isNamedOrdinary(passage: Passage, place: Range): boolean {
   if (passage.fits(DIGEST_NAME, place.start)) return true
-  let word = wordBefore(passage, place)
-  if (word && means(word, 'is')) word = wordBefore(passage, word)
-  return means(word, 'record', 'promo', 'other', 'meeting', 'number', 'card')
+  return means(nounBefore(passage, place), 'record', 'promo', 'other', 'meeting', 'number', 'card')
 }
 
 /** After a colon, or after a word for "is". */
@@ -99,4 +97,10 @@ export function isParagraph(passage: Passage, place: Range): boolean {
 
 export function followsLineBreak(passage: Passage, {start}: Range): boolean {
   return passage.fits(LINE_START, start) && !followsColon(passage, {start, end: start})
+}
+
+/** The word that introduces a value, looking past "is" too. */
+export function nounBefore(passage: Passage, place: Range): Cue | undefined {
+  const word = wordBefore(passage, place)
+  return word && means(word, 'is') ? wordBefore(passage, word) : word
 }

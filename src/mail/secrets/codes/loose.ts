@@ -1,5 +1,6 @@
 // A value in running text, where only the sum of small signs can tell.
 import {type Candidate, hasCodeShape, isGroupedCode, isKnownWord, isLettersOnly, isTypicalCode} from '../candidates.js'
+import {means} from '../cues.js'
 import {commerceNear, isPurposeSignIn, signInNear, warningsNear} from '../evidence.js'
 import {tally, type Verdict} from '../finding.js'
 import {type Label, mayBeSecret} from '../labels.js'
@@ -61,6 +62,8 @@ export function judgeLoose(passage: Passage, candidate: Candidate, isOnlyNumber:
   if (isLettersOnly(candidate) && isKnownWord(passage, candidate)) return undefined
   const label = labelBefore(passage, candidate) ?? labelAfter(passage, candidate)
   if (label && (!mayBeSecret(label) || isMeetingDetail(passage, label))) return undefined
+  // "Key" is too common to speak for a value that it does not introduce.
+  if (label?.sense === 'open' && means(label.noun, 'key') && means(label.noun, 'number')) return undefined
   const around = label ?? labelAround(passage, candidate)
   const evidence =
     evidenceOfShape(passage, candidate, isOnlyNumber) +

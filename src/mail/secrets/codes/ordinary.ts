@@ -4,7 +4,7 @@ import {means} from '../cues.js'
 import {signInNear, warningsNear} from '../evidence.js'
 import type {Verdict} from '../finding.js'
 import type {Passage} from '../passage.js'
-import {followsColon, isNamedOrdinary, isNumbering, isQuantity, standsAlone, wordBefore} from '../place.js'
+import {followsColon, isNamedOrdinary, isNumbering, isQuantity, nounBefore, standsAlone} from '../place.js'
 import {indexFrom} from '../ranges.js'
 import {labelAround} from './ties.js'
 
@@ -20,7 +20,7 @@ export function judgeNamed(passage: Passage, candidate: Candidate): Verdict {
 
 /** "Enter this on your phone:" and "use the number" end in an ordinary word without making the value ordinary. */
 function isHandedOver(passage: Passage, candidate: Candidate): boolean {
-  const word = wordBefore(passage, candidate)
+  const word = nounBefore(passage, candidate)
   if (!word || means(word, 'promo') || !signInNear(passage, candidate, 200)) return false
   const isAlone = standsAlone(passage, candidate)
   const isUrged =

@@ -88,6 +88,7 @@ function judgeInSentence(passage: Passage, slot: Slot): Verdict {
 function namesSomethingElse(passage: Passage, slot: Slot): boolean {
   if (DATE.test(slot.text) || slot.text.endsWith(':') || OTHER_LABEL.test(slot.gap)) return true
   if (/^\d+$/.test(slot.text) && means(wordAfter(passage, slot), 'unit', 'minutes', 'hours')) return true
+  if (!slot.isAnnounced && !standsAlone(passage, slot) && means(wordBefore(passage, slot), 'account')) return true
   return isNamedOrdinary(passage, slot) && !(slot.isAnnounced && slot.isTemporary)
 }
 

@@ -12,7 +12,7 @@ export const GERMANIC: Record<string, Language> = {
     key: `api key*, api_key, api-key, *apikey, access key, access_key, accesskey, secret*, *secret,
       private key, private_key, signing key, encryption key, master key, license key, licence key,
       stream key, setup key, auth key, *token, tokens, bearer, authorization: basic, accountkey, _key,
-      key, keys`,
+      key, keys, security key`,
     number: 'number, numbers, no., nr, num, key, keys, phrase, №',
     seed: 'seed phrase, recovery phrase, secret phrase, backup phrase, mnemonic, seed words, recovery words',
     card: 'card, cards, visa, mastercard, amex, cc',
