@@ -151,6 +151,15 @@ test("events do not wait for a model that hangs or fails, and its late answer re
   expect((await triageOf(pm, id)).source).toBe('model:tiny')
 })
 
+test('a mail that the model service refuses is not asked about again', async () => {
+  const pm = await sorting()
+  const model = await connectedModel(pm)
+  model.reply = ({raw}) => (raw.includes('awkward') ? {status: 400} : chatReply(verdict()))
+  await labelled(pm, (await arrive(pm, {...LETTER, text: 'awkward'})).id, ['k/personal'])
+  await labelled(pm, (await arrive(pm)).id, ['k/urgent', 'k/work'])
+  expect(model.requests.map(({status}) => status)).toEqual([400, 200])
+})
+
 test('connect model tries Anthropic before it keeps the key, which it never shows', async () => {
   const pm = await sorting()
   const message = (stop_reason) => ({

@@ -75,7 +75,8 @@ export class Model {
     const {settings} = this
     if (!settings) return undefined
     this.daemon.gate.assertOpen()
-    if (this.outage && this.awayForMs > 0) throw this.outage.cause
+    const cause = this.awayForMs > 0 ? this.outage?.cause : undefined
+    if (cause) throw new Refusal('SERVICE_FAILED', cause.message, cause.hint, Math.ceil(this.awayForMs / 1000))
     this.spendCall()
     try {
       const answer = await this.send(settings, question)

@@ -27,9 +27,12 @@ function modelFailure(status: number | undefined): Refusal {
   if (status === undefined) return failure('did not answer', 'Check the network, and that the service is running.')
   if (status === 401 || status === 403) return failure('service refused the API key', `Make a new key, ${reconnect}`)
   if (status === 404) return failure('was not found (HTTP 404)', `Check its name and address, ${reconnect}`)
-  if (status === 429 || status >= 500) return failure('service is overloaded or failing', 'Try again later.')
-  return failure(
-    `service refused the request (HTTP ${status})`,
+  if (status === 408 || status === 429 || status >= 500)
+    return failure('service is overloaded or failing', 'Try again later.')
+  // This may be about the one mail, which is then not worth asking about again.
+  return new Refusal(
+    'UNREADABLE',
+    `the model service refused the request (HTTP ${status})`,
     `Check the account's credit and that the model supports structured output, ${reconnect}`,
   )
 }

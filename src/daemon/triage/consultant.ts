@@ -98,7 +98,7 @@ export class Consultant {
     const failure = await this.ask(account, id).catch((error: unknown) => error)
     if (account.sync.stopped) return
     // Today's surplus must not use up tomorrow's calls.
-    if (isRefusal(failure) && !isRefusal(failure, 'BUSY', 'STORAGE_FAILED')) this.loops.wake(account)
+    if (isRefusal(failure) && !isRefusal(failure, 'BUSY', 'UNREADABLE', 'STORAGE_FAILED')) this.loops.wake(account)
     else this.records.endChore('ask', account.email, id)
     this.label(account, id)
     if (failure) throw failure
