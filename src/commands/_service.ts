@@ -2,6 +2,7 @@
 import {existsSync} from 'node:fs'
 import {AdminClient, fetchChallenge} from '../client/admin.js'
 import type {Home} from '../common/home.js'
+import {packagePath} from '../common/package.js'
 import {runAsRoot, stepsOf} from '../install/elevate.js'
 import {type Handover, movedHome, newHome} from '../install/handover.js'
 import {assertServiceCanRun, type InstallJob, type Job, recordFor, type UninstallJob} from '../install/job.js'
@@ -51,11 +52,18 @@ export function announceSudo(): void {
 
 async function prepareData(options: ServiceOptions): Promise<Partial<Handover> & {passphrase?: string}> {
   if (existsSync(options.layout.home.vault)) {
+    if (packagePath().startsWith(`${options.layout.program}/`)) {
+      warn(
+        'This is the service\'s own copy, so its version stays. To upgrade, run `"$(npm prefix -g)/bin/postmaster" install`.',
+      )
+    }
     await ownerOfService(options.layout)
     return {}
   }
   if (carriesOver(options)) {
-    say(`Your accounts, policy and data move from ${options.from.dir} to the service.`)
+    say(
+      `Your accounts, policy and data move from ${options.from.dir} to the service. An agent that was given that folder needs \`postmaster connect openclaw\` again, or its --home taken out.`,
+    )
     return withPassphrase(async (passphrase) => ({...(await movedHome(options.from, passphrase)), passphrase}))
   }
   const passphrase = await askNewPassphrase(MIN_PASSPHRASE_LENGTH)

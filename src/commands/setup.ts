@@ -27,7 +27,8 @@ export default class Setup extends OwnerCommand {
     const client = flags.client ? readClient(flags.client) : undefined
     const {finishSetup, welcome} = await import('../ui/wizard/setup.js')
     const {ensureInstallation} = await import('./_installation.js')
-    const {agentUserOf, runAsAgent} = await import('../install/service.js')
+    const {agentOf} = await import('./_agent.js')
+    const {runAsAgent} = await import('../install/service.js')
     welcome()
     const {admin, close} = await ensureInstallation({...flags, googleUrl: flags['google-url']})
     try {
@@ -35,7 +36,7 @@ export default class Setup extends OwnerCommand {
       const canRead = await finishSetup(admin, {
         client,
         access: flags.access,
-        agentUser: agentUserOf(home),
+        agent: agentOf(home),
         asAgent: (args) => runAsAgent(home, args),
         homeFlag: (await findHome(undefined, {sandboxes: false})).dir === home.dir ? '' : ` --home ${home.dir}`,
       })

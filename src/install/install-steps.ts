@@ -1,12 +1,12 @@
 // Runs as root. The new program is complete and checked before the old one stops, and a vault is never replaced.
 import {
   chmodSync,
-  chownSync,
   closeSync,
   constants,
   existsSync,
   fchmodSync,
   fchownSync,
+  fsyncSync,
   lstatSync,
   mkdirSync,
   openSync,
@@ -75,35 +75,48 @@ async function receive(layout: Layout, record: InstallRecord, input: AsyncIterab
     mode: 0o755,
   })
   assertSafeNode(join(program, 'node'), serviceUserOf(record))
-  run(['sync'])
 }
 
-function swapProgram({program, launcher, link}: Layout): void {
+function swapProgram({prefix, program, launcher, link}: Layout): void {
   removeTree(program)
   renameSync(staged(program), program)
-  // npm's own link, or a folder that Homebrew's user owns, is left alone.
-  if (notOnlyRoots(dirname(link)) || lstatSync(link, {throwIfNoEntry: false})) return
+  // npm's own link is neither replaced nor shadowed, and a folder that Homebrew's user owns is left alone.
+  const isTaken = lstatSync(link, {throwIfNoEntry: false}) || existsSync(`${prefix}/usr/bin/postmaster`)
+  if (isTaken || notOnlyRoots(dirname(link))) return
   ensureRootDir(dirname(link))
   symlinkSync(launcher, link)
 }
 
-/** The folder itself changes hands last, so until then nobody else can reach into it. */
+function withDescriptor(path: string, flags: number, use: (descriptor: number) => void): void {
+  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NOFOLLOW | flags)
+  try {
+    use(descriptor)
+  } finally {
+    closeSync(descriptor)
+  }
+}
+
+/** Flushed, since the old copy is about to be erased. The folder itself changes hands last, so nobody can reach in before. */
 function placeHome({home}: Layout, {uid, gid}: User): void {
   const dir = staged(home.dir)
   if (!existsSync(join(dir, 'vault.json'))) throw installFailed('no vault was handed over', 'Run the command again.')
-  for (const entry of readdirSync(dir, {recursive: true, encoding: 'utf8'})) chownSync(join(dir, entry), uid, gid)
-  chownSync(dir, uid, gid)
+  for (const entry of [...readdirSync(dir, {recursive: true, encoding: 'utf8'}), '.']) {
+    withDescriptor(join(dir, entry), 0, (descriptor) => {
+      fchownSync(descriptor, uid, gid)
+      fsyncSync(descriptor)
+    })
+  }
   renameSync(dir, home.dir)
-  run(['sync'])
+  withDescriptor(`${dirname(home.dir)}/`, 0, fsyncSync)
 }
 
 /** The service's user owns the home and could plant a link in it, so the folder is changed through its descriptor. */
 function ownDir(path: string, uid: number, gid: number, mode: number): void {
   if (!lstatSync(path, {throwIfNoEntry: false})) mkdirSync(path, 0o700)
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_DIRECTORY | constants.O_NOFOLLOW)
-  fchownSync(descriptor, uid, gid)
-  fchmodSync(descriptor, mode)
-  closeSync(descriptor)
+  withDescriptor(path, constants.O_DIRECTORY, (descriptor) => {
+    fchownSync(descriptor, uid, gid)
+    fchmodSync(descriptor, mode)
+  })
 }
 
 function openSockets(layout: Layout, record: InstallRecord): void {

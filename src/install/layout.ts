@@ -1,10 +1,13 @@
 // Where the service's files are, and the record of how it was installed.
+import {existsSync} from 'node:fs'
 import {join, resolve} from 'node:path'
 import {readJsonIfValid} from '../common/files.js'
 import {type Home, homeAt, SERVICE_HOME} from '../common/home.js'
 import {Refusal} from '../common/refusal.js'
 
 export const LAUNCHD_LABEL = 'local.postmaster'
+
+const RECORD = '/etc/postmaster.json'
 
 export interface Layout {
   /** A scratch folder that stands for `/`, or empty. */
@@ -52,7 +55,7 @@ export function layoutAt(chosenPrefix?: string): Layout {
     script: join(program, 'app/bin/run.js'),
     launcher: join(program, 'bin/postmaster'),
     link: `${prefix}/usr/local/bin/postmaster`,
-    record: `${prefix}/etc/postmaster.json`,
+    record: prefix + RECORD,
     unit: prefix + unit,
     log: `${prefix}/var/log/postmaster.log`,
     home: homeAt(prefix + SERVICE_HOME),
@@ -61,7 +64,10 @@ export function layoutAt(chosenPrefix?: string): Layout {
 
 /** The service that `home` belongs to, if it is one's. */
 export function layoutOf(home: Home): Layout | undefined {
-  return home.dir.endsWith(SERVICE_HOME) ? layoutAt(home.dir.slice(0, -SERVICE_HOME.length)) : undefined
+  const prefix = home.dir.slice(0, -SERVICE_HOME.length)
+  return home.dir.endsWith(SERVICE_HOME) && (prefix === '' || existsSync(prefix + RECORD))
+    ? layoutAt(prefix)
+    : undefined
 }
 
 export function serveCommand({node, script, home}: Layout): string[] {

@@ -40,7 +40,7 @@ export async function choosePassphrase(terminal, passphrase = LONG_PASSPHRASE) {
 
 export async function signInLink(terminal) {
   const [link] = await terminal.expect(/http:\S+\/o\/oauth2\/v2\/auth\S+(?=\s)/)
-  await terminal.expect('Address ›')
+  await terminal.expect('paste the address ›')
   return link
 }
 
@@ -54,5 +54,6 @@ export async function reachSignIn(terminal, clientFile, email, access = '') {
 
 export async function declineOffers(terminal, {phone = true} = {}) {
   if (phone) await terminal.answer('Approve from your phone?', DOWN + DOWN)
-  await press(terminal, 'Have a model', 'n')
+  await terminal.answer('Have a model', '')
+  await terminal.answer('Connect OpenClaw', '')
 }

@@ -23,8 +23,8 @@ export async function askAddress(): Promise<string> {
 
 export function askAccess(): Promise<Access> {
   return choose('What may the agent do?', [
-    ['Read and draft; send, archive or trash when I approve (read-write)', 'read-write'],
-    ['Only read; Google itself refuses any change (read-only)', 'read-only'],
+    ['Read-write: read, draft, and act when I approve', 'read-write'],
+    ['Read-only: Google itself refuses any change', 'read-only'],
   ])
 }
 
@@ -54,7 +54,7 @@ export function explainBlockedLabel({email, access, blocked_label: {name, exists
 
 export function suggestFilters(): void {
   say(
-    'Sign-in codes and reset links are withheld without it. For other private mail, make filters that apply the label, at https://mail.google.com/mail/#settings/filters',
+    'Sign-in codes and reset links are withheld anyway. For other private mail, make filters that apply the label, at https://mail.google.com/mail/#settings/filters',
   )
   bullets([
     '`from:(your-bank.example OR your-doctor.example)`',

@@ -2,8 +2,8 @@
 import type {AdminClient} from '../../client/admin.js'
 import type {AccountSummary} from '../../client/wire/areas/accounts.js'
 import {isRefusal} from '../../common/refusal.js'
-import {confirm} from '../ask.js'
 import {connectModel} from '../connect/model.js'
+import {connectOpenclaw, type OpenclawChoices} from '../connect/openclaw.js'
 import {connectSlack} from '../connect/slack.js'
 import {connectTelegram} from '../connect/telegram.js'
 import {choose} from './protection.js'
@@ -31,15 +31,27 @@ async function offerPhone(admin: AdminClient): Promise<void> {
   if (channel !== 'none') await attempt(channel, () => (channel === 'slack' ? connectSlack : connectTelegram)(admin))
 }
 
-async function offerModel(admin: AdminClient): Promise<void> {
-  const status = await admin.call('model.status', {})
-  if (status) return done(`${status.model} helps to sort mail.`)
-  if (await confirm('Have a model help to sort new mail? Rules work without one.'))
-    await attempt('model', () => connectModel(admin))
+/** A choice rather than y/n, where the Enter that people add would answer the next question. */
+async function offer(name: string, question: string, connect: () => Promise<void>): Promise<void> {
+  if (
+    await choose(question, [
+      ['Not now', false],
+      ['Yes', true],
+    ])
+  )
+    await attempt(name, connect)
 }
 
-export async function makeOffers(admin: AdminClient, accounts: AccountSummary[]): Promise<void> {
+export async function makeOffers(
+  admin: AdminClient,
+  accounts: AccountSummary[],
+  agent: OpenclawChoices,
+): Promise<void> {
   say('All of this is optional, and `postmaster connect` can do it later.')
   if (accounts.some(({access}) => access === 'read-write')) await offerPhone(admin)
-  await offerModel(admin)
+  const model = await admin.call('model.status', {})
+  if (model) done(`${model.model} helps to sort mail.`)
+  else await offer('model', 'Have a model help the rules to sort new mail?', () => connectModel(admin))
+  if (await admin.call('hook.status', {})) done("The agent's hook is told of new mail.")
+  else await offer('openclaw', 'Connect OpenClaw, if that is your agent?', () => connectOpenclaw(admin, agent))
 }

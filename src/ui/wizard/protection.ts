@@ -32,8 +32,9 @@ export function askMode(): Promise<'service' | 'foreground'> {
 }
 
 export async function acceptForeground(): Promise<void> {
+  line()
   warn(
-    'In the foreground, an agent that runs under your own user cannot read the vault, but it could change the program and catch your passphrase. One under another user or in a container cannot. `postmaster install` moves to the service later.',
+    'In the foreground, an agent that runs under your own user cannot read the vault, but it could change the program and catch your passphrase. One under another user or in a container cannot. You can move to the service later, with `postmaster install`.',
   )
   if (!(await confirm('Run in the foreground all the same?'))) throw cancelled()
 }
@@ -66,11 +67,14 @@ export async function acceptNoKeyring(): Promise<void> {
 }
 
 export async function askNewPassphrase(minLength: number): Promise<string> {
+  line()
   say(
     `Choose a passphrase of ${minLength} characters or more. It proves that you are the owner whenever you approve or change something, so keep it where the agent cannot read it. It cannot be recovered.`,
   )
   for (;;) {
     const passphrase = await askPassphrase('New passphrase')
+    // The Enter that people add after an earlier y.
+    if (passphrase === '') continue
     if (passphrase.length < minLength) warn(`That is shorter than ${minLength} characters. A few words work well.`)
     else if (passphrase === (await askPassphrase('The same again'))) return passphrase
     else warn('The two differ.')

@@ -36,10 +36,15 @@ function catchRedirect(server: Server, state: string, found: (fields: URLSearchP
 
 /** Whichever comes first: the browser's request, or an address pasted at the prompt. */
 export function awaitRedirect(server: Server, state: string): Promise<URLSearchParams> {
-  const prompt = createInterface({input: process.stdin, output: process.stderr, prompt: '? Address › ', historySize: 0})
+  const prompt = createInterface({
+    input: process.stdin,
+    output: process.stderr,
+    prompt: '? Waiting for the browser, or paste the address › ',
+    historySize: 0,
+  })
   return new Promise<URLSearchParams>((resolve, reject) => {
     catchRedirect(server, state, (fields) => {
-      line('(received from the browser)')
+      line('received')
       resolve(fields)
     })
     prompt.on('line', (address) => {

@@ -18,7 +18,8 @@ const STEPS = ['Protect it', 'Make a Google app', 'Sign in', 'Set the limits', '
 export interface SetupOptions {
   client?: GoogleClient
   access?: Access
-  agentUser: string
+  /** Its user, and the service's copy of Postmaster if there is one. */
+  agent: {user: string; program?: string[]}
   /** Runs a command with `--json` as the agent's user. Undefined if it could not be run. */
   asAgent<T>(args: string[]): Promise<T | {error: string; hint: string} | undefined>
   /** What has to follow a command for it to find this home. */
@@ -72,15 +73,16 @@ async function connectAccounts(admin: AdminClient, options: SetupOptions): Promi
 }
 
 /** The read is made by a real process of the agent's user, so it proves the socket's permissions too. */
-async function readAsAgent({agentUser, asAgent}: SetupOptions): Promise<boolean> {
+async function readAsAgent({agent, asAgent}: SetupOptions): Promise<boolean> {
+  say(`Searching your inbox as the user ${agent.user}…`)
   const answer = await asAgent<{messages: WireMessage[]}>(['mail', 'search', 'in:inbox', '--max', '3'])
   if (!answer || 'error' in answer) {
     const hint = answer?.hint ?? 'Run `postmaster doctor` as that user.'
-    refused({message: `reading as ${agentUser} failed${answer ? `: ${answer.error}` : ''}`, hint})
+    refused({message: `reading as ${agent.user} failed${answer ? `: ${answer.error}` : ''}`, hint})
     return false
   }
   const rows = answer.messages.map(({from, subject}) => [from, subject])
-  done(`Searched your inbox as the user ${agentUser}. ${rows.length > 0 ? 'The agent sees:' : 'It is empty.'}`)
+  done(rows.length > 0 ? 'It works. The agent sees:' : 'It works, and the inbox is empty.')
   if (rows.length > 0)
     line(`\n${table(['From', 'Subject'], rows, (process.stderr.columns || 80) - 4).replace(/^/gm, '    ')}\n`)
   return true
@@ -93,13 +95,14 @@ async function showDoubts({asAgent}: SetupOptions): Promise<void> {
     if (finding.level === 'problem' || finding.level === 'warning') line(formatFinding(finding))
 }
 
-function whatNext({mode}: AdminClient, {homeFlag}: SetupOptions): void {
+function whatNext({mode}: AdminClient, {homeFlag, agent}: SetupOptions): void {
+  const program = agent.program?.join(' ') ?? 'postmaster'
   heading('What next')
   bullets([
     mode === 'service'
-      ? `\`postmaster dashboard${homeFlag}\` shows new mail and what waits for your approval.`
-      : `\`postmaster serve${homeFlag}\` starts Postmaster. The agent has mail only while that runs.`,
-    `Give any MCP client the command \`postmaster mcp${homeFlag}\`. An agent with a shell can use \`postmaster mail\`.`,
+      ? `Run \`postmaster dashboard${homeFlag}\` to see new mail and what waits for your approval.`
+      : `Start Postmaster with \`postmaster serve${homeFlag}\`. The agent has mail only while that runs.`,
+    `Give any MCP client the command \`${program} mcp${homeFlag}\`. An agent with a shell can use \`postmaster mail\`.`,
     `\`postmaster pause${homeFlag}\` cuts the agent off at once.`,
   ])
 }
@@ -110,11 +113,12 @@ export async function finishSetup(admin: AdminClient, options: SetupOptions): Pr
   const accounts = await connectAccounts(admin, options)
   step('Set the limits')
   if (!hasOwnPolicy) await writeStarterPolicy(admin, (accounts[0] as AccountSummary).email)
-  say('`postmaster policy edit` changes what the agent may do.')
+  say('Run `postmaster policy edit` to change what the agent may do.')
+  line()
   accounts.forEach(explainBlockedLabel)
   suggestFilters()
   step('Connect')
-  await makeOffers(admin, accounts)
+  await makeOffers(admin, accounts, options.agent)
   step('Check')
   const canRead = await readAsAgent(options)
   await showDoubts(options)

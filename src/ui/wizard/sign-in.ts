@@ -52,7 +52,9 @@ async function attempt(admin: AdminClient, {extraScopes, ...request}: SignInRequ
     const {url, state} = await admin.call('sign-in.begin', {...request, extra_scopes: extraScopes, redirect_port: port})
     explain(url, request.account)
     openBrowser(url)
-    return await admin.call('sign-in.finish', {state, code: codeOf(await awaitRedirect(server, state))})
+    const code = codeOf(await awaitRedirect(server, state))
+    say('Checking the account and its permissions…')
+    return await admin.call('sign-in.finish', {state, code})
   } finally {
     server.close().closeAllConnections()
   }
