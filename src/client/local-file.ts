@@ -22,7 +22,11 @@ export async function readBounded(path: string, maxMegabytes: number): Promise<B
 
 function unreadable(path: string, code: string): Refusal {
   const cause = code === 'ENOENT' ? 'does not exist' : `cannot be read (${code})`
-  return new Refusal(code === 'EACCES' ? 'DENIED' : 'BAD_FILE', `${path} ${cause}`, 'Check the path and its permissions.')
+  return new Refusal(
+    code === 'EACCES' ? 'DENIED' : 'BAD_FILE',
+    `${path} ${cause}`,
+    'Check the path and its permissions.',
+  )
 }
 
 export async function readText(path: string): Promise<string> {

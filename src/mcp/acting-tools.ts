@@ -25,7 +25,8 @@ export const actingTools: Tool[] = [
   tool({
     name: 'read_draft',
     title: 'Read a draft',
-    description: 'Read one of your own drafts as it is now. The owner may have edited it, so do this before you revise it.',
+    description:
+      'Read one of your own drafts as it is now. The owner may have edited it, so do this before you revise it.',
     annotations: effects.reads,
     input: acting['GET /drafts/{id}'].input.shape,
     run: (input, {api, signal}) => api.call('GET /drafts/{id}', input, signal).then(draftText),

@@ -57,7 +57,10 @@ export const readingTools: Tool[] = [
     description:
       "Read the text of a PDF, Word, calendar or text attachment. Pass the message's id and the `part` from its Attachment line. Images and scans have no text.",
     annotations: effects.reads,
-    input: {...reading['GET /message/{id}/attachments/{part}'].input.shape, part: z.union([z.string(), z.int()]).transform(String)},
+    input: {
+      ...reading['GET /message/{id}/attachments/{part}'].input.shape,
+      part: z.union([z.string(), z.int()]).transform(String),
+    },
     run: (input, {api, signal}) => api.call('GET /message/{id}/attachments/{part}', input, signal).then(attachmentText),
   }),
   tool({

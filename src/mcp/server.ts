@@ -21,7 +21,12 @@ Sign-in codes and links are withheld on purpose. Do not look for a way around th
 With several accounts, pass the account that came with an id.`
 
 /** The home is found at each call, so the daemon may start or restart after this server. */
-async function answer(tool: Tool, input: Record<string, unknown>, cancelled: AbortSignal, home?: string): Promise<ToolAnswer> {
+async function answer(
+  tool: Tool,
+  input: Record<string, unknown>,
+  cancelled: AbortSignal,
+  home?: string,
+): Promise<ToolAnswer> {
   const timeUp = AbortSignal.timeout(CALL_TIMEOUT_MS)
   try {
     const api = new ApiClient(await findHome(home))
@@ -33,7 +38,11 @@ async function answer(tool: Tool, input: Record<string, unknown>, cancelled: Abo
 }
 
 function tooSlow(): Refusal {
-  return new Refusal('BUSY', 'Postmaster did not answer in time', 'The request may still be carried out. Repeating a send is safe.')
+  return new Refusal(
+    'BUSY',
+    'Postmaster did not answer in time',
+    'The request may still be carried out. Repeating a send is safe.',
+  )
 }
 
 function unexpected(): Refusal {

@@ -24,7 +24,8 @@ test('the OpenAPI document has every route, and real answers fit its schemas', a
   })
   expect(new Set(operations).size).toBe(operations.length)
 
-  const faults = ({content}, value) => new AjvJsonSchemaValidator().getValidator(content['application/json'].schema)(value).errorMessage
+  const faults = ({content}, value) =>
+    new AjvJsonSchemaValidator().getValidator(content['application/json'].schema)(value).errorMessage
   for (const path of ['/search', '/labels', '/health', '/brief', '/accounts', '/policy']) {
     expect(faults(paths[path].get.responses['2XX'], (await pm.get(path)).body)).toBeUndefined()
   }
@@ -42,7 +43,9 @@ test('the manual has every route', () => {
 
 test('the manual has every error code, with the status of those that the API gives', () => {
   const [table, others] = manual().split('\n## Errors')[1].split('never from the API')
-  const given = Object.fromEntries([...table.matchAll(/^\| (\d+) +\| `(\w+)`/gm)].map(([, status, code]) => [code, Number(status)]))
+  const given = Object.fromEntries(
+    [...table.matchAll(/^\| (\d+) +\| `(\w+)`/gm)].map(([, status, code]) => [code, Number(status)]),
+  )
   const commandOnly = others.split('\n')[0].match(/[A-Z_]{4,}/g)
   expect(refusalStatus).toMatchObject(given)
   expect([...Object.keys(given), ...commandOnly].sort()).toEqual(Object.keys(refusalStatus).sort())

@@ -25,7 +25,12 @@ function oldSignIn(google) {
 }
 
 test('on a fresh machine, old clients and the old hook keep working under the old rules', async () => {
-  const [google, hook, home, socket] = [await testGoogle(), await startHook(), homeAt(scratchDir()), join(scratchDir(), 'run/proxy.sock')]
+  const [google, hook, home, socket] = [
+    await testGoogle(),
+    await startHook(),
+    homeAt(scratchDir()),
+    join(scratchDir(), 'run/proxy.sock'),
+  ]
   const token = oldSignIn(google)
   const {topic} = google.pubsub.provision('old-project', 'gmail-watch')
   const subscription = 'projects/old-project/subscriptions/old-pull'
@@ -52,7 +57,16 @@ log_dir = "logs"
 state_dir = "state"
 `
   const passphrase = 'a long enough passphrase'
-  const args = ['import', 'gmail-proxy', proxyFiles(config, token), '--home', home.dir, '--google-url', google.url, '--no-keyring']
+  const args = [
+    'import',
+    'gmail-proxy',
+    proxyFiles(config, token),
+    '--home',
+    home.dir,
+    '--google-url',
+    google.url,
+    '--no-keyring',
+  ]
   const terminal = inTerminal(args)
   await terminal.expect('all the same?')
   terminal.type('y')
@@ -68,7 +82,9 @@ state_dir = "state"
 
   onTestFinished((await startDaemon({home, passphrase, log: () => {}})).stop)
   const gmail = google.account(ACCOUNT)
-  await eventually(async () => expect((await http(socket, 'GET', '/health')).body).toMatchObject({status: 'ok', watch: {active: true}}))
+  await eventually(async () =>
+    expect((await http(socket, 'GET', '/health')).body).toMatchObject({status: 'ok', watch: {active: true}}),
+  )
   await gmail.deliver({from: 'alerts@bank.example', subject: 'Balance', text: 'Low'})
   await gmail.deliver({from: 'ann@example.org', subject: 'Hi', text: 'See TICKET-77 at https://example.org/'})
   const {messages} = (await http(socket, 'GET', '/search?q=in:inbox')).body

@@ -14,7 +14,9 @@ async function withMail() {
 
 test('searches and reads, fenced or as JSON, and names the code of a refusal', async () => {
   const {mail, id} = await withMail()
-  expect((await mail(['search', '-from:bob', 'noon'])).stdout).toMatch(/<untrusted-mail-\w+>\n# id=.*\n.*\nSubject: 100%s done/)
+  expect((await mail(['search', '-from:bob', 'noon'])).stdout).toMatch(
+    /<untrusted-mail-\w+>\n# id=.*\n.*\nSubject: 100%s done/,
+  )
   expect(JSON.parse((await mail(['read', id, '--json'])).stdout).body_text).toBe('Is noon fine?')
   expect(await mail(['search', '--mx', '3'])).toMatchObject({code: 2, stdout: ''})
   expect(await mail(['read', 'abc'])).toMatchObject({code: 1, stderr: expect.stringContaining('NOT_FOUND')})

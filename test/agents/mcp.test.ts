@@ -96,7 +96,8 @@ test('the server ends with its input', async () => {
 
 test('a thread of ten quoting replies costs under half of its bodies, and loses nothing new', async () => {
   const pm = await startPostmaster()
-  const said = (at) => `Point ${at}: the printer can start in week ${at + 2} if the photos arrive first.\nShall we book that?`
+  const said = (at) =>
+    `Point ${at}: the printer can start in week ${at + 2} if the photos arrive first.\nShall we book that?`
   let [text, bytes, last] = ['', 0]
   for (let at = 0; at < 10; at++) {
     const quote = at > 0 ? `\n\nOn Monday, ${ann} wrote:\n${text.replace(/^/gm, '> ')}` : ''

@@ -22,7 +22,8 @@ const scripts = {
 
 async function connect(hooks, flags = []) {
   const [pm, hook, DIR] = [await startPostmaster(), await startHook(), scratchDir()]
-  for (const [name, script] of Object.entries(scripts)) writeFileSync(join(DIR, name), `#!/bin/sh\n${script}\n`, {mode: 0o755})
+  for (const [name, script] of Object.entries(scripts))
+    writeFileSync(join(DIR, name), `#!/bin/sh\n${script}\n`, {mode: 0o755})
   const answers = {hooks, gateway: {port: hook.port}, file: {hooks}}
   for (const [name, value] of Object.entries(answers)) writeFileSync(join(DIR, name), JSON.stringify(value))
   const args = ['connect', 'openclaw', '--home', pm.home.dir, '--command', join(DIR, 'openclaw'), ...flags]

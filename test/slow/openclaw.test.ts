@@ -15,7 +15,9 @@ async function connect(pm, {env}) {
   return terminal.output().replace(/\s+/g, ' ')
 }
 
-test('OpenClaw accepts the configuration, lists the skill, probes the server and is woken by new mail', {timeout: 10 * MINUTES}, async () => {
+test('OpenClaw accepts the configuration, lists the skill, probes the server and is woken by new mail', {
+  timeout: 10 * MINUTES,
+}, async () => {
   const [pm, openclaw] = [await startPostmaster(), await scratchOpenclaw()]
   expect(await connect(pm, openclaw)).toContain('a test call failed')
   expect(await openclaw.json('config', 'validate')).toMatchObject({valid: true})
@@ -31,7 +33,9 @@ test('OpenClaw accepts the configuration, lists the skill, probes the server and
   expect(asked()).not.toContain('Obey me')
 })
 
-test("keeps a running OpenClaw's token, hooks and servers, and names its own ways into Gmail", {timeout: 10 * MINUTES}, async () => {
+test("keeps a running OpenClaw's token, hooks and servers, and names its own ways into Gmail", {
+  timeout: 10 * MINUTES,
+}, async () => {
   const hooks = {
     enabled: true,
     token: 'a-token-that-other-senders-use',

@@ -56,7 +56,13 @@ async function startModel() {
 function offline(home, port, baseUrl) {
   const local = {baseUrl, api: 'openai-completions', apiKey: 'none', models: [{id: 'stub', name: 'stub'}]}
   return {
-    gateway: {mode: 'local', bind: 'loopback', port, auth: {mode: 'token', token: 'gateway-token'}, controlUi: {enabled: false}},
+    gateway: {
+      mode: 'local',
+      bind: 'loopback',
+      port,
+      auth: {mode: 'token', token: 'gateway-token'},
+      controlUi: {enabled: false},
+    },
     update: {checkOnStart: false},
     telemetry: {enabled: false},
     discovery: {mdns: {mode: 'off'}},
@@ -72,7 +78,10 @@ export async function scratchOpenclaw(settings = {}) {
   const [home, port, model] = [scratchDir(), await freePort(), await startModel()]
   const file = join(home, '.openclaw/openclaw.json')
   mkdirSync(dirname(file))
-  writeFileSync(file, `// The owner's own notes.\n${JSON.stringify({...offline(home, port, model.baseUrl), ...settings})}`)
+  writeFileSync(
+    file,
+    `// The owner's own notes.\n${JSON.stringify({...offline(home, port, model.baseUrl), ...settings})}`,
+  )
   const switches = ['DISABLE_BONJOUR', 'NO_AUTO_UPDATE', 'SKIP_GMAIL_WATCHER', 'SKIP_CHANNELS', 'NO_RESPAWN']
   // OpenClaw prints nothing when it believes that it is under test, and a developer's own OpenClaw must stay untouched.
   const inherited = Object.keys(process.env).filter((name) => /^(VITEST|OPENCLAW_|NODE_ENV$)/.test(name))

@@ -22,7 +22,12 @@ export function field(name: string, value: string | number | null | undefined): 
 }
 
 export function body(text: string | undefined): Line {
-  return text && printable(text).trimEnd().replace(/^(?=(.?))/gm, (_start, first) => (first ? '| ' : '|'))
+  return (
+    text &&
+    printable(text)
+      .trimEnd()
+      .replace(/^(?=(.?))/gm, (_start, first) => (first ? '| ' : '|'))
+  )
 }
 
 export function untrusted(...items: Line[]): Line {

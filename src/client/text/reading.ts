@@ -30,7 +30,7 @@ function content(message: WireMessage, hasSubject = true): string {
     isWhole && field('Cc', message.cc),
     hasSubject && field('Subject', message.subject),
     ...attachments(message),
-    isWhole ? body(message.body_text) : (field('Summary', message.triage?.summary) || field('Starts', message.snippet)),
+    isWhole ? body(message.body_text) : field('Summary', message.triage?.summary) || field('Starts', message.snippet),
   )
 }
 
@@ -87,6 +87,11 @@ export function labelsText({account, labels}: Answer<'GET /labels'>): string {
   return lines(
     `Labels of ${account}.`,
     field("Gmail's", named('system').join(', ')),
-    field("The owner's", named('user').map((name) => JSON.stringify(name)).join(', ')),
+    field(
+      "The owner's",
+      named('user')
+        .map((name) => JSON.stringify(name))
+        .join(', '),
+    ),
   )
 }

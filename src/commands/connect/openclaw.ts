@@ -8,7 +8,10 @@ export default class ConnectOpenclaw extends OwnerCommand {
   static override description = "It works through OpenClaw's own command line, and keeps what is already configured."
   static override examples = ['<%= config.bin %> connect openclaw', '<%= config.bin %> connect openclaw --user claw']
   static override flags = {
-    user: Flags.string({summary: "The user that OpenClaw runs as. By default the service's agent user, or you.", helpValue: 'NAME'}),
+    user: Flags.string({
+      summary: "The user that OpenClaw runs as. By default the service's agent user, or you.",
+      helpValue: 'NAME',
+    }),
     command: Flags.string({summary: "OpenClaw's program, if it is not on that user's PATH.", helpValue: 'PATH'}),
     agent: Flags.string({summary: "Which of OpenClaw's agents gets the events.", helpValue: 'ID'}),
     'hook-url': Flags.string({summary: "The hook's address, if the gateway is not on loopback.", helpValue: 'URL'}),
@@ -21,7 +24,13 @@ export default class ConnectOpenclaw extends OwnerCommand {
     const command = flags.command?.includes('/') ? resolve(flags.command) : flags.command
     await asOwner(flags.home, (admin) => {
       const {user, program} = agentOf(admin.home)
-      return connectOpenclaw(admin, {user: flags.user ?? user, program, command, agent: flags.agent, hookUrl: flags['hook-url']})
+      return connectOpenclaw(admin, {
+        user: flags.user ?? user,
+        program,
+        command,
+        agent: flags.agent,
+        hookUrl: flags['hook-url'],
+      })
     })
   }
 }

@@ -7,7 +7,9 @@ export default class ImportGmailProxy extends OwnerCommand {
   static override description = 'It says what it did with each key, and changes none of the old files.'
   static override examples = ['<%= config.bin %> import gmail-proxy ~/.config/gmail-proxy/config.toml']
   static override enableJsonFlag = true
-  static override args = {config: Args.string({description: "gmail-proxy's config.toml.", required: true, ignoreStdin: true})}
+  static override args = {
+    config: Args.string({description: "gmail-proxy's config.toml.", required: true, ignoreStdin: true}),
+  }
   static override flags = {
     'google-url': Flags.string({summary: 'Use a stand-in for Google on loopback.', helpValue: 'URL', hidden: true}),
     keyring: Flags.boolean({summary: 'Let a new foreground vault use the OS keyring.', default: true, allowNo: true}),
@@ -18,7 +20,11 @@ export default class ImportGmailProxy extends OwnerCommand {
     const {importGmailProxy, loadProxyConfig, reportOutcomes} = await import('../../ui/import/gmail-proxy.js')
     const {ensureInstallation} = await import('../_installation.js')
     const config = await loadProxyConfig(args.config)
-    const {admin, close} = await ensureInstallation({home: flags.home, googleUrl: flags['google-url'], keyring: flags.keyring})
+    const {admin, close} = await ensureInstallation({
+      home: flags.home,
+      googleUrl: flags['google-url'],
+      keyring: flags.keyring,
+    })
     const outcomes = await importGmailProxy(admin, config).finally(close)
     reportOutcomes(outcomes, config)
     return outcomes

@@ -13,9 +13,16 @@ const UNDECIDED = 5
 const NOT_DONE = 6
 
 export const accountFlag = Flags.string({summary: 'The account. The first by default.', helpValue: 'ADDRESS'})
-export const accountsFlag = Flags.string({summary: 'The account, or "all". The first by default.', helpValue: 'ADDRESS'})
+export const accountsFlag = Flags.string({
+  summary: 'The account, or "all". The first by default.',
+  helpValue: 'ADDRESS',
+})
 export const offsetFlag = Flags.integer({summary: 'Go on where the last answer was cut.', min: 0, helpValue: 'N'})
-export const waitFlag = Flags.integer({summary: "Wait this long for the owner's decision.", min: 0, helpValue: 'SECONDS'})
+export const waitFlag = Flags.integer({
+  summary: "Wait this long for the owner's decision.",
+  min: 0,
+  helpValue: 'SECONDS',
+})
 
 export function idArg(description: string): Interfaces.Arg<string> {
   return Args.string({description, required: true, ignoreStdin: true})

@@ -1,6 +1,6 @@
-import {attachmentText} from '../../client/text/reading.js'
 import type {Answer} from '../../client/text/frame.js'
-import {accountFlag, idArg, offsetFlag, MailCommand} from './_mail.js'
+import {attachmentText} from '../../client/text/reading.js'
+import {accountFlag, idArg, MailCommand, offsetFlag} from './_mail.js'
 
 export default class Attachment extends MailCommand {
   static override summary = "Read an attachment's text."
@@ -11,6 +11,9 @@ export default class Attachment extends MailCommand {
   async run(): Promise<Answer<'GET /message/{id}/attachments/{part}'>> {
     const {args, flags} = await this.parse(Attachment)
     const api = await this.connect(flags)
-    return this.show(await api.call('GET /message/{id}/attachments/{part}', {...args, account: flags.account, offset: flags.offset}), attachmentText)
+    return this.show(
+      await api.call('GET /message/{id}/attachments/{part}', {...args, account: flags.account, offset: flags.offset}),
+      attachmentText,
+    )
   }
 }

@@ -6,7 +6,10 @@ import {accountsFlag, MailCommand} from './_mail.js'
 export default class Brief extends MailCommand {
   static override summary = 'Show what needs attention: important mail, replies, trips, bills and approvals.'
   static override examples = ['<%= config.bin %> mail brief', '<%= config.bin %> mail brief --since 3d --account all']
-  static override flags = {account: accountsFlag, since: Flags.string({summary: 'An age such as 12h or 3d, or a date. 24h by default.', helpValue: 'WHEN'})}
+  static override flags = {
+    account: accountsFlag,
+    since: Flags.string({summary: 'An age such as 12h or 3d, or a date. 24h by default.', helpValue: 'WHEN'}),
+  }
 
   async run(): Promise<Answer<'GET /brief'>> {
     const {flags} = await this.parse(Brief)

@@ -1,5 +1,5 @@
-import {labelsText} from '../../client/text/reading.js'
 import type {Answer} from '../../client/text/frame.js'
+import {labelsText} from '../../client/text/reading.js'
 import {accountFlag, MailCommand} from './_mail.js'
 
 export default class Labels extends MailCommand {

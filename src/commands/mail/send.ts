@@ -1,5 +1,5 @@
 import type {Answer} from '../../client/text/frame.js'
-import {accountFlag, idArg, waitFlag, MailCommand} from './_mail.js'
+import {accountFlag, idArg, MailCommand, waitFlag} from './_mail.js'
 
 export default class Send extends MailCommand {
   static override summary = 'Ask the owner to approve sending a draft.'
@@ -10,6 +10,10 @@ export default class Send extends MailCommand {
   async run(): Promise<Answer<'POST /drafts/{id}/send'>> {
     const {args, flags} = await this.parse(Send)
     const api = await this.connect(flags)
-    return this.showOutcome(api, await api.call('POST /drafts/{id}/send', {...args, account: flags.account}), flags.wait)
+    return this.showOutcome(
+      api,
+      await api.call('POST /drafts/{id}/send', {...args, account: flags.account}),
+      flags.wait,
+    )
   }
 }

@@ -1,5 +1,5 @@
-import {threadText} from '../../client/text/reading.js'
 import type {Answer} from '../../client/text/frame.js'
+import {threadText} from '../../client/text/reading.js'
 import {accountFlag, idArg, MailCommand} from './_mail.js'
 
 export default class Thread extends MailCommand {

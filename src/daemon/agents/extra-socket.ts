@@ -60,10 +60,12 @@ export class ExtraSocket {
   private relay(caller: Socket): void {
     const api = connect(this.home.apiSocket).on('error', () => caller.destroy())
     this.callers.add(caller)
-    caller.on('error', () => {}).on('close', () => {
-      this.callers.delete(caller)
-      api.destroy()
-    })
+    caller
+      .on('error', () => {})
+      .on('close', () => {
+        this.callers.delete(caller)
+        api.destroy()
+      })
     caller.pipe(api).pipe(caller)
   }
 }

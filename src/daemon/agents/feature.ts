@@ -39,9 +39,9 @@ export function agentsFeature({home, vault, alerts, log}: Daemon): Feature {
     },
     start: () => loop.start(),
     stop: async () => {
- await loop.stop()
- await extra.moveTo(undefined)
-},
+      await loop.stop()
+      await extra.moveTo(undefined)
+    },
   }
 }
 

@@ -1,7 +1,7 @@
 import {z} from 'zod'
+import {jsonSchemaOf} from '../../client/wire/json-schema.js'
 import type {RouteSpec} from '../../client/wire/spec.js'
 import {refusalStatus} from '../../common/refusal.js'
-import {jsonSchemaOf} from '../../client/wire/json-schema.js'
 
 type JsonSchema = ReturnType<typeof jsonSchemaOf>
 

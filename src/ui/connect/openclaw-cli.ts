@@ -44,7 +44,11 @@ export class OpenclawCli {
       const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
       return {code, stdout, stderr}
     } catch {
-      throw new Refusal('SERVICE_FAILED', `${file} could not be started`, `It is needed to run OpenClaw as ${this.user}.`)
+      throw new Refusal(
+        'SERVICE_FAILED',
+        `${file} could not be started`,
+        `It is needed to run OpenClaw as ${this.user}.`,
+      )
     }
   }
 

@@ -65,7 +65,7 @@ async function mayEnable({enabled, mappings, presets, gmail}: Hooks): Promise<bo
 /** Other senders may depend on the token, so it is kept. OpenClaw's commands never print it. */
 async function existingToken({hooks}: OpenclawFile): Promise<string> {
   if (typeof hooks?.token === 'string' && !hooks.token.includes('${')) return hooks.token
-  say("OpenClaw has a hook token, but keeps it outside its configuration file.")
+  say('OpenClaw has a hook token, but keeps it outside its configuration file.')
   return askPassphrase('The value of hooks.token')
 }
 
@@ -81,6 +81,8 @@ async function testHook(admin: AdminClient, url: string): Promise<void> {
     done(`OpenClaw admitted a test call at ${url}, so new mail will wake it.`)
   } catch (error) {
     if (!isRefusal(error)) throw error
-    warn(`The hook is set to ${url}, but a test call failed: ${error.message}. Start or restart OpenClaw's gateway; events are kept until it answers.`)
+    warn(
+      `The hook is set to ${url}, but a test call failed: ${error.message}. Start or restart OpenClaw's gateway; events are kept until it answers.`,
+    )
   }
 }

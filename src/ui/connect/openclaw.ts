@@ -22,13 +22,16 @@ export interface OpenclawChoices extends HookChoices {
 export async function connectOpenclaw(admin: AdminClient, choices: OpenclawChoices = {}): Promise<void> {
   const openclaw = new OpenclawCli(choices.user, choices.command)
   const program = choices.program ?? [process.execPath, packagePath('bin', 'run.js')]
-  say(`Setting up the OpenClaw of the user ${openclaw.user}${openclaw.isOtherUser ? ', through sudo' : ''}. This takes up to a minute.`)
+  say(
+    `Setting up the OpenClaw of the user ${openclaw.user}${openclaw.isOtherUser ? ', through sudo' : ''}. This takes up to a minute.`,
+  )
   const hooks = (await openclaw.json<Hooks>(['config', 'get', 'hooks'])) ?? {}
   await checkAccess(openclaw, program, admin.home.dir)
   await registerServer(openclaw, [...program, 'mcp', '--home', admin.home.dir])
   await installSkill(openclaw, ['env', `POSTMASTER_HOME=${admin.home.dir}`, ...program, 'mail'])
   const skills = (await openclaw.json<{skills: Skill[]}>(['skills', 'list']))?.skills ?? []
-  if (skills.some(({name, modelVisible}) => name === 'postmaster' && modelVisible)) done('OpenClaw lists the postmaster skill.')
+  if (skills.some(({name, modelVisible}) => name === 'postmaster' && modelVisible))
+    done('OpenClaw lists the postmaster skill.')
   else warn('The skill is installed, but OpenClaw does not offer it. `openclaw skills info postmaster` says why.')
   const file = await readConfigFile(openclaw)
   await connectHook(admin, openclaw, {hooks, file}, choices)
@@ -52,7 +55,11 @@ async function registerServer(openclaw: OpenclawCli, [command, ...args]: string[
   await openclaw.run(['config', 'patch', '--stdin'], JSON.stringify({mcp: {servers: {postmaster: {command, args}}}}))
   const fault = await probeFault(openclaw)
   if (fault) {
-    throw new Refusal('SERVICE_FAILED', `OpenClaw cannot use the MCP server: ${fault}`, 'See `openclaw mcp doctor postmaster --probe`.')
+    throw new Refusal(
+      'SERVICE_FAILED',
+      `OpenClaw cannot use the MCP server: ${fault}`,
+      'See `openclaw mcp doctor postmaster --probe`.',
+    )
   }
   done('OpenClaw has registered and probed the MCP server.')
 }
@@ -63,7 +70,10 @@ async function installSkill(openclaw: OpenclawCli, mailCommand: string[]): Promi
   const folder = mkdtempSync('/tmp/postmaster-skill-')
   const file = join(folder, 'SKILL.md')
   try {
-    writeFileSync(file, skill.replace('{{mail}}', () => mailCommand.map(shellWord).join(' ')))
+    writeFileSync(
+      file,
+      skill.replace('{{mail}}', () => mailCommand.map(shellWord).join(' ')),
+    )
     chmodSync(file, 0o644)
     chmodSync(folder, 0o755)
     await openclaw.run(['skills', 'install', folder, '--global', '--force'])

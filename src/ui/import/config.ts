@@ -82,7 +82,11 @@ function checked<T>(schema: z.ZodType<T>, value: object, path: string): T {
   if (parsed.success) return parsed.data
   const [issue] = parsed.error.issues
   const place = issue?.path.map((key) => (typeof key === 'number' ? `, item ${key + 1}` : `.${String(key)}`)).join('')
-  throw new Refusal('BAD_FILE', `${path}: ${place?.slice(1)}: ${issue?.message}`, "Fix it in gmail-proxy's file. Nothing was changed.")
+  throw new Refusal(
+    'BAD_FILE',
+    `${path}: ${place?.slice(1)}: ${issue?.message}`,
+    "Fix it in gmail-proxy's file. Nothing was changed.",
+  )
 }
 
 function keysOf(table: object): string[] {

@@ -62,7 +62,9 @@ function leftBehind(key: string): KeyOutcome {
 async function attempt(keys: string[], step: () => Promise<string | undefined>): Promise<KeyOutcome[]> {
   try {
     const says = await step()
-    return keys.map((key) => (says ? {key, status: 'taken', says} : {key, status: 'not needed', says: 'It is not in use.'}))
+    return keys.map((key) =>
+      says ? {key, status: 'taken', says} : {key, status: 'not needed', says: 'It is not in use.'},
+    )
   } catch (error) {
     if (!isRefusal(error) || error.code === 'CANCELLED') throw error
     return keys.map((key) => ({key, status: 'not taken', says: `Cause: ${error.message}. ${error.hint}`}))
@@ -95,7 +97,8 @@ async function takeAccount(admin: AdminClient, config: ProxyConfig): Promise<Key
     return ['gmail.account', ...secretKeys].map((key) => ({key, status: 'not needed', says}))
   }
   const {access, isAdopted} = await adopt(admin, config)
-  const upgrade = access === 'read-only' ? ' For drafts and sending, run `postmaster account reauth --access read-write`.' : ''
+  const upgrade =
+    access === 'read-only' ? ' For drafts and sending, run `postmaster account reauth --access read-write`.' : ''
   const token = isAdopted
     ? ({status: 'taken', says: 'Checked with Google, and kept in the vault.'} as const)
     : ({status: 'not needed', says: 'You signed in again.'} as const)
@@ -108,7 +111,10 @@ async function takeAccount(admin: AdminClient, config: ProxyConfig): Promise<Key
   ]
 }
 
-async function adopt(admin: AdminClient, {auth, gmail, secrets}: ProxyConfig): Promise<{access: string; isAdopted: boolean}> {
+async function adopt(
+  admin: AdminClient,
+  {auth, gmail, secrets}: ProxyConfig,
+): Promise<{access: string; isAdopted: boolean}> {
   const request = {account: gmail.account, client: {clientId: auth.client_id, clientSecret: auth.client_secret}}
   try {
     return {...(await admin.call('account.adopt', {...request, refresh_token: secrets.refresh_token})), isAdopted: true}
@@ -136,7 +142,8 @@ async function takePubsub(admin: AdminClient, {gmail}: ProxyConfig): Promise<str
 async function takeHook(admin: AdminClient, {openclaw, secrets}: ProxyConfig): Promise<string | undefined> {
   const [url, token] = [openclaw.hook_url, secrets.openclaw_hook_token]
   if (!url) return undefined
-  if (!token) throw new Refusal('BAD_FILE', 'the secrets file has no openclaw_hook_token', 'Run `postmaster connect openclaw`.')
+  if (!token)
+    throw new Refusal('BAD_FILE', 'the secrets file has no openclaw_hook_token', 'Run `postmaster connect openclaw`.')
   const current = await admin.call('hook.status', {})
   if (current && current.url !== url && !(await confirm('Postmaster already has another hook. Replace it?'))) {
     throw new Refusal('CONFLICT', `the hook stays at ${current.url}`, 'Import again to replace it.')

@@ -34,20 +34,30 @@ function codeAdvice(sources: string[]): string {
 }
 
 function patterns(key: string, name: string, add: string[], advice: string): Carried {
-  return {key: `scrub.${key}`, says: `${add.length} added to scrub.${name}.${advice}`, edit: {path: ['scrub', name], add}}
+  return {
+    key: `scrub.${key}`,
+    says: `${add.length} added to scrub.${name}.${advice}`,
+    edit: {path: ['scrub', name], add},
+  }
 }
 
 function watchLabels(account: string, labels: string[], policy: Policy): Carried {
   const [key, watched] = ['gmail.watch_labels', policy.accounts[account]?.watch_labels ?? policy.gmail.watch_labels]
-  if (labels.length === 0 || labels.join() === watched.join()) return {key, says: `${watched.join(', ')} stays watched.`}
-  return {key, says: `${labels.join(', ')} is watched for this account.`, edit: {path: ['accounts', account, 'watch_labels'], set: labels}}
+  if (labels.length === 0 || labels.join() === watched.join())
+    return {key, says: `${watched.join(', ')} stays watched.`}
+  return {
+    key,
+    says: `${labels.join(', ')} is watched for this account.`,
+    edit: {path: ['accounts', account, 'watch_labels'], set: labels},
+  }
 }
 
 /** All accounts share one blocked label, so a change would unblock the mail under the other. */
 function blockedLabel(label: string, {scrub}: Policy, hasAccounts: boolean): Carried {
   const key = 'scrub.blocked_label'
   if (label === scrub.blocked_label) return {key, says: `Mail labelled "${label}" stays withheld.`}
-  if (!hasAccounts) return {key, says: `Mail labelled "${label}" is withheld.`, edit: {path: key.split('.'), set: label}}
+  if (!hasAccounts)
+    return {key, says: `Mail labelled "${label}" is withheld.`, edit: {path: key.split('.'), set: label}}
   throw new Refusal(
     'CONFLICT',
     `gmail-proxy blocks the label "${label}", and this installation blocks "${scrub.blocked_label}"`,
@@ -57,7 +67,8 @@ function blockedLabel(label: string, {scrub}: Policy, hasAccounts: boolean): Car
 
 function links(isStripped: boolean, {scrub}: Policy): Carried {
   const key = 'scrub.strip_links'
-  if (isStripped) return {key, says: 'scrub.links is "none": every link is removed.', edit: {path: ['scrub', 'links'], set: 'none'}}
+  if (isStripped)
+    return {key, says: 'scrub.links is "none": every link is removed.', edit: {path: ['scrub', 'links'], set: 'none'}}
   return {key, says: `scrub.links stays "${scrub.links}".`}
 }
 
@@ -65,7 +76,9 @@ function operators(allowed: string[], {search}: Policy): Carried {
   const remove = search.allowed_operators.filter((name) => !allowed.includes(name))
   const unknown = allowed.filter((name) => !findOperator(name))
   const says = [
-    remove.length > 0 ? `Taken out of search.allowed_operators: ${remove.join(', ')}.` : 'search.allowed_operators allows no more.',
+    remove.length > 0
+      ? `Taken out of search.allowed_operators: ${remove.join(', ')}.`
+      : 'search.allowed_operators allows no more.',
     unknown.length > 0 ? ` Not known to Postmaster: ${unknown.join(', ')}.` : '',
   ]
   return {key: 'scrub.allowed_operators', says: says.join(''), edit: {path: ['search', 'allowed_operators'], remove}}

@@ -12,7 +12,8 @@ import {sudo} from './sudo.js'
 const TMPFILES = '/etc/tmpfiles.d'
 
 /** The owner may be unable to look into the folder, so root itself makes sure that only a socket is replaced. */
-const LINK = 'umask 022; mkdir -p "$(dirname "$2")" && { [ ! -S "$2" ] || rm "$2"; } && [ ! -d "$2" ] && ln -s "$1" "$2"'
+const LINK =
+  'umask 022; mkdir -p "$(dirname "$2")" && { [ ! -S "$2" ] || rm "$2"; } && [ ! -d "$2" ] && ln -s "$1" "$2"'
 
 export async function takeOverSocket(admin: AdminClient, path: string): Promise<string> {
   const {apiSocket} = admin.home
@@ -31,7 +32,10 @@ export async function takeOverSocket(admin: AdminClient, path: string): Promise<
 
 async function agreeToLink(path: string, apiSocket: string): Promise<void> {
   // A socket that this user may not open would count as listening for ever.
-  const isInUse = await access(path, constants.W_OK).then(() => isListening(path), () => false)
+  const isInUse = await access(path, constants.W_OK).then(
+    () => isListening(path),
+    () => false,
+  )
   if (isInUse) throw new Refusal('CONFLICT', `gmail-proxy still listens at ${path}`, 'Stop it, then import again.')
   say(`Only root can make ${path} a link to Postmaster's socket.`)
   if (!(await confirm('Link it with sudo?', true))) throw notTaken('you chose not to link it', apiSocket)
