@@ -2,5 +2,4 @@
 // Without a listener, SIGUSR1 opens Node's inspector and with it this process's keys. It is set before anything loads.
 process.on('SIGUSR1', () => {})
 
-const {execute} = await import('@oclif/core')
-await execute({dir: import.meta.url})
+await import('../dist/cli.entry.js')

@@ -2,11 +2,27 @@
 import {readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {fileURLToPath} from 'node:url'
-import {Plugin} from '@oclif/core'
+import {Plugin, settings} from '@oclif/core'
 import {build} from 'esbuild'
 
 const root = fileURLToPath(new URL('..', import.meta.url))
 const shared = {absWorkingDir: root, bundle: true, format: 'esm', platform: 'node', target: 'node20'}
+
+/** Loading these file by file is most of a start's time and memory. Every other package is loaded as it was installed. */
+const startUpPackages =
+  /^(@oclif\/core|@googleapis\/gmail|@modelcontextprotocol\/server|@zone-eu\/mailsplit|fastify|zod|htmlparser2|tldts|nodemailer|libmime|iconv-lite|chalk)(\/|$)/
+
+function bundleOnly(packages) {
+  // oclif names the TypeScript compiler, and never loads it here.
+  const isExternal = ({path, importer}) =>
+    importer.includes('node_modules') ? path === 'typescript' : !packages.test(path)
+  return {
+    name: 'bundle-only',
+    setup: ({onResolve}) =>
+      onResolve({filter: /^[^./]/}, (found) => (isExternal(found) ? {external: true} : undefined)),
+  }
+}
+
 process.chdir(root)
 rmSync('dist', {recursive: true, force: true})
 rmSync('oclif.manifest.json', {force: true})
@@ -20,7 +36,12 @@ const isCommand = (file) => file.startsWith('src/commands/') && /\.tsx?$/.test(f
 const entryPoints = sources.filter((file) => isCommand(file) || file.endsWith('.entry.ts'))
 await build({
   ...shared,
-  packages: 'external',
+  plugins: [bundleOnly(startUpPackages)],
+  // The CommonJS packages among them require Node's own modules.
+  banner: {js: "import {createRequire as requireFor} from 'node:module'; const require = requireFor(import.meta.url);"},
+  minifyWhitespace: true,
+  minifySyntax: true,
+  lineLimit: 200,
   entryPoints,
   outdir: 'dist',
   outbase: 'src',
@@ -30,6 +51,7 @@ await build({
 })
 
 // With a manifest, oclif loads only the command that is run.
+settings.enableAutoTranspile = false
 const plugin = new Plugin({root, type: 'core', ignoreManifest: true, errorOnManifestCreate: true})
 await plugin.load()
 const {version} = JSON.parse(readFileSync('package.json', 'utf8'))

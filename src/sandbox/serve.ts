@@ -9,6 +9,7 @@ import {scopes} from '../daemon/gmail/google.js'
 import {createInstallation, prepareHome} from '../daemon/installation.js'
 import type {Log} from '../daemon/log.js'
 import {lockHome} from '../daemon/store/lock.js'
+import {defaultPolicy} from '../policy/defaults.generated.js'
 import type {Policy} from '../policy/schema.js'
 import {starterPolicy} from '../policy/starter.js'
 import {readVaultFile} from '../vault/file.js'
@@ -25,20 +26,27 @@ export interface SandboxOptions {
   now?: () => number
 }
 
+const MAX_BACKFILL_DAYS = 3650
+
 interface Trial {
   policy?: Policy
   /** Set only when the file asks for a quota. */
   unitsPerMinute?: number
 }
 
-async function readTrialPolicy(path: string | undefined): Promise<Trial> {
-  if (!path) return {}
+async function readTrialPolicy({policy: path, mail, home}: SandboxOptions): Promise<Trial> {
+  // Saved mail is of any age, and is triaged and given to the workers only if the backfill reaches it.
+  const reach = mail && {backfill_days: MAX_BACKFILL_DAYS}
+  if (!path) {
+    const mayHaveOwnPolicy = home !== undefined && existsSync(homeAt(home).vault)
+    return reach && !mayHaveOwnPolicy ? {policy: {...defaultPolicy, gmail: {...defaultPolicy.gmail, ...reach}}} : {}
+  }
   const {compilePolicy, readPolicyFile} = await import('../policy/compile.js')
   const {PolicySource} = await import('../policy/source.js')
   const text = readPolicyFile(path)
   const policy = compilePolicy(text, path)
   const {gmail} = new PolicySource(text, path).value as Partial<Policy>
-  return {policy, unitsPerMinute: gmail?.units_per_minute}
+  return {policy: {...policy, gmail: {...policy.gmail, ...reach, ...gmail}}, unitsPerMinute: gmail?.units_per_minute}
 }
 
 /** Checked before anything is written there. */
@@ -89,7 +97,7 @@ async function startIn(
 }
 
 export async function startSandbox(options: SandboxOptions): Promise<RunningDaemon> {
-  const trial = await readTrialPolicy(options.policy)
+  const trial = await readTrialPolicy(options)
   const dir = options.home ?? mkdtempSync(join(tmpdir(), SANDBOX_PREFIX))
   const cleanups: (() => unknown)[] = options.home ? [] : [() => rmSync(dir, {recursive: true, force: true})]
   const stop = async (): Promise<void> => {

@@ -4,10 +4,18 @@ import {onTestFinished} from 'vitest'
 import {BIN, eventually} from './harness.js'
 
 /** The built CLI on a real pseudo-terminal. */
-export function inTerminal(args, {cols = 100, rows = 40, env = {}} = {}) {
+export function inTerminal(args, {cols = 100, rows = 40, env = {}, program = [process.execPath, BIN], uid, gid} = {}) {
   // Ink draws only its last frame where CI is set.
   const {CI: _ci, ...inherited} = process.env
-  const pty = spawn(process.execPath, [BIN, ...args], {name: 'xterm-256color', cols, rows, env: {...inherited, ...env}})
+  const pty = spawn(program[0], [...program.slice(1), ...args], {
+    uid,
+    gid,
+    cwd: uid ? '/' : undefined,
+    name: 'xterm-256color',
+    cols,
+    rows,
+    env: {...inherited, ...env},
+  })
   let raw = ''
   let read = 0
   let ended = false

@@ -26,7 +26,7 @@ export async function oauthClient(
   client: {clientId: string; clientSecret: string; redirectUri?: string},
   googleUrl: string | undefined,
 ): Promise<OAuthClient> {
-  const {auth} = await import('@googleapis/gmail')
+  const {auth} = await import('./library.js')
   const endpoints = googleUrl
     ? {
         oauth2AuthBaseUrl: `${googleUrl}/o/oauth2/v2/auth`,

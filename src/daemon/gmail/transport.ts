@@ -112,7 +112,7 @@ export class Transport {
   }
 
   private library(): Promise<gmail_v1.Resource$Users> {
-    this.users ??= import('@googleapis/gmail').then(
+    this.users ??= import('./library.js').then(
       ({gmail}) => gmail({version: 'v1', universeDomain: 'googleapis.com'}).users,
     )
     return this.users

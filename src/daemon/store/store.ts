@@ -23,6 +23,7 @@ export class Store {
     this.exec(`
       PRAGMA journal_mode = WAL;
       PRAGMA synchronous = NORMAL;
+      PRAGMA cache_size = -6000;
       PRAGMA temp_store = MEMORY;
       PRAGMA secure_delete = ON;
       PRAGMA journal_size_limit = 8388608;
