@@ -5,12 +5,14 @@ import type {Home} from '../common/home.js'
 import {refuseDebugging} from '../common/no-debugging.js'
 import {Refusal} from '../common/refusal.js'
 import type {RunningDaemon} from '../daemon/daemon.js'
-import {describeError, jsonLinesLog, type Log} from '../daemon/log.js'
+import {describeError, type Log} from '../daemon/log.js'
 import {readVaultFile} from '../vault/file.js'
 import {SANDBOX_PASSPHRASE} from '../vault/keys.js'
 import {BaseCommand} from './_base.js'
+import {dashboardFace, logFace} from './_serving.js'
 
 type ServeFlags = Interfaces.InferredFlags<typeof Serve.flags & typeof Serve.baseFlags>
+type Unlocked = {home: Home; passphrase?: string}
 
 /** Typed at a terminal, or piped in from a password manager. */
 async function passphraseFor(home: Home): Promise<string | undefined> {
@@ -26,24 +28,24 @@ async function passphraseFor(home: Home): Promise<string | undefined> {
   )
 }
 
-async function start(flags: ServeFlags, log: Log): Promise<RunningDaemon & {passphrase?: string}> {
-  if (flags.sandbox) {
-    const {startSandbox} = await import('../sandbox/serve.js')
-    const {home, mail, policy} = flags
-    return {
-      ...(await startSandbox({home, mail, policy, googleUrl: flags['google-url'], log})),
-      passphrase: SANDBOX_PASSPHRASE,
-    }
-  }
+async function unlock(flags: ServeFlags): Promise<Unlocked> {
   const home = await findHome(flags.home, {sandboxes: false})
-  const passphrase = await passphraseFor(home)
-  const {startDaemon} = await import('../daemon/daemon.js')
-  return {...(await startDaemon({home, passphrase, log})), passphrase}
+  return {home, passphrase: await passphraseFor(home)}
+}
+
+async function start(flags: ServeFlags, real: Unlocked | undefined, log: Log): Promise<RunningDaemon> {
+  if (real) return (await import('../daemon/daemon.js')).startDaemon({...real, log})
+  const {home, mail, policy} = flags
+  return (await import('../sandbox/serve.js')).startSandbox({home, mail, policy, googleUrl: flags['google-url'], log})
+}
+
+function hasScreen(): boolean {
+  return process.stdin.isTTY && process.stdout.isTTY && process.env.TERM !== 'dumb'
 }
 
 function stopSignal(): Promise<unknown> {
   return new Promise((resolve) => {
-    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, resolve)
+    for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP', 'SIGQUIT']) process.on(signal, resolve)
   })
 }
 
@@ -76,15 +78,25 @@ export default class Serve extends BaseCommand {
   async run(): Promise<void> {
     const {flags} = await this.parse(Serve)
     refuseDebugging()
-    const log = jsonLinesLog
+    const real = flags.sandbox ? undefined : await unlock(flags)
+    // A service has no passphrase to sign in with: its owner runs `postmaster dashboard`.
+    const showsDashboard = hasScreen() && (flags.sandbox || real?.passphrase !== undefined)
+    const face = showsDashboard ? await dashboardFace(!flags.mail && !flags['google-url']) : logFace()
+    const {log} = face
     // One failed request or a closed log pipe must not end the daemon.
     process.on('unhandledRejection', (error) => log('error', 'unexpected error', describeError(error)))
-    process.stdout.removeAllListeners('error').on('error', () => {})
-    const {daemon, stop} = await start(flags, log)
-    const stopped = stopSignal()
-    log('info', 'ready', {home: daemon.home.dir, socket: daemon.home.apiSocket, mode: daemon.vault.header.mode})
-    await stopped
-    await stop()
+    for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {})
+    let running: RunningDaemon | undefined
+    try {
+      running = await start(flags, real, log)
+      const {home, vault} = running.daemon
+      const passphrase = real ? real.passphrase : SANDBOX_PASSPHRASE
+      await Promise.race([stopSignal(), face.open({home, mode: vault.header.mode, passphrase})])
+    } finally {
+      await face.close()
+      await running?.stop()
+    }
     log('info', 'stopped')
+    if (showsDashboard) this.logToStderr('Postmaster has stopped.')
   }
 }

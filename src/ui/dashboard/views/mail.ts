@@ -1,0 +1,102 @@
+import {setTimeout as sleep} from 'node:timers/promises'
+import type {MailFilter, MailLine, Topic} from '../../../client/wire/areas/dashboard.js'
+import type {WireMessage} from '../../../client/wire/message.js'
+import type {Binding} from '../keys.js'
+import {type Column, type Line, paragraph, type Span, shortTime, span} from '../text.js'
+import {ListView} from './list.js'
+import {mailActions} from './mail-actions.js'
+import {chooser, describeHidden, describeMessage, labelCell, senderName, subjectCell, verdict} from './mail-text.js'
+
+const SCOPES: [string, MailFilter['only']][] = [
+  ['All mail', 'all'],
+  ['Needs attention', 'attention'],
+  ['Withheld', 'withheld'],
+]
+/** A held arrow key passes over rows without fetching each. */
+const REST_MS = 60
+const SOURCE_FROM_WIDTH = 85
+
+interface Reading {
+  /** The row as it was when its mail was asked for. A change to it asks again. */
+  row: string
+  key: string
+  message?: WireMessage | null
+  drawn?: {width: number; lines: Line[]}
+}
+
+export class MailView extends ListView<MailLine> {
+  readonly title = 'Mail'
+  readonly key = '1'
+  readonly topics: Topic[] = ['mail']
+  protected readonly detailTitle = 'What the agent sees'
+  private reading?: Reading
+
+  override hint(): Span | undefined {
+    return this.opened ? undefined : this.current && verdict(this.current)
+  }
+
+  protected fetch(): Promise<MailLine[]> {
+    return this.host.link.admin.call('dashboard.mail', {only: SCOPES[this.scope]?.[1], text: this.filter})
+  }
+
+  protected keyOf({account, id}: MailLine): string {
+    return `${account} ${id}`
+  }
+
+  protected scopes(): string[] {
+    return SCOPES.map(([name]) => name)
+  }
+
+  protected columns(width: number): Column[] {
+    return [
+      {title: 'When', width: 6},
+      {title: 'From', share: 1},
+      {title: 'Subject', share: 2.2},
+      {title: 'Label', width: 12},
+      ...(width >= SOURCE_FROM_WIDTH ? [{title: 'Chosen by', width: 15}] : []),
+    ]
+  }
+
+  protected cells(mail: MailLine): Span[] {
+    const when = span(shortTime(mail.date), 'dim')
+    const source = span(chooser(mail.triage?.source ?? ''), 'dim')
+    return [when, span(senderName(mail), mail.hidden ? 'dim' : 'plain'), subjectCell(mail), labelCell(mail), source]
+  }
+
+  protected details(mail: MailLine, width: number): Line[] {
+    if (mail.hidden) return describeHidden(mail, width)
+    if (mail.stale && !this.opened) return paragraph('Enter fetches and checks it again.', width, 'dim')
+    const reading = this.read(mail)
+    if (reading.message === undefined) return [[span('Loading…', 'dim')]]
+    if (reading.message === null) return describeHidden(mail, width)
+    if (reading.drawn?.width !== width) reading.drawn = {width, lines: describeMessage(mail, reading.message, width)}
+    return reading.drawn.lines
+  }
+
+  protected override actions(mail: MailLine): Binding[] {
+    return mailActions(this.host, mail)
+  }
+
+  protected emptyText(): string {
+    return (
+      ['No mail is stored yet. New mail shows here as it arrives.', 'Nothing needs attention.', 'No mail is withheld.'][
+        this.scope
+      ] ?? ''
+    )
+  }
+
+  private read(mail: MailLine): Reading {
+    const [row, key] = [JSON.stringify(mail), this.keyOf(mail)]
+    if (this.reading?.row === row) return this.reading
+    this.reading = {row, key, message: this.reading?.key === key ? this.reading.message : undefined}
+    this.host.after(this.fetchMessage(mail, this.reading))
+    return this.reading
+  }
+
+  private async fetchMessage({account, id}: MailLine, reading: Reading): Promise<void> {
+    if (!this.opened) await sleep(REST_MS)
+    if (this.reading !== reading) return
+    reading.message = await this.host.link.admin.call('dashboard.message', {account, id})
+    reading.drawn = undefined
+  }
+}
