@@ -93,6 +93,7 @@ export async function setUpService(options: ServiceOptions): Promise<string | un
   let hasTakenOver = false
   try {
     announceSudo()
+    say('Installing, which takes a moment…')
     await installService(job, node, parcels, done)
     if (layout.prefix)
       say(`Under a prefix nothing starts it. As ${record.serviceUser}, run: \`${serveCommand(layout).join(' ')}\``)

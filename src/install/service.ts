@@ -1,4 +1,5 @@
 import {execFile} from 'node:child_process'
+import {existsSync} from 'node:fs'
 import {userInfo} from 'node:os'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
@@ -15,6 +16,7 @@ import {programFiles} from './program.js'
 import {isRoot} from './system.js'
 
 const START_PATIENCE_MS = 60_000
+const SETSID = '/usr/bin/setsid'
 
 /** Under sudo, root would be enrolled as the owner, and the owner's own home would not be found. */
 export function ownerName(): string {
@@ -52,16 +54,24 @@ export function agentUserOf(home: Home): string {
   return (layout && readRecord(layout)?.agentUsers[0]) || userInfo().username
 }
 
+/** sudo needs the terminal for its question. `setsid` then keeps that terminal from the agent's user. */
 function becoming(user: string): string[] {
-  if (user === userInfo().username) return []
-  return [isRoot() && process.platform === 'linux' ? 'runuser' : 'sudo', '-u', user, '--']
+  const tool = isRoot() && process.platform === 'linux' ? 'runuser' : 'sudo'
+  return [tool, '-u', user, '--', ...(existsSync(SETSID) ? [SETSID, '-w'] : [])]
 }
 
 /** Runs a `postmaster` command as the agent would. Gives its JSON whatever its exit code, or undefined if there is none. */
 export async function runAsAgent<T>(home: Home, args: string[]): Promise<T | undefined> {
-  const layout = layoutOf(home)
-  const program = layout && readRecord(layout) ? [layout.launcher] : [process.execPath, packagePath('bin/run.js')]
-  const [file = '', ...words] = [...becoming(agentUserOf(home)), ...program, ...args, '--json', '--home', home.dir]
-  const {stdout} = await promisify(execFile)(file, words, {cwd: '/'}).catch((failure) => failure)
-  return /^[[{]/.test(stdout ?? '') ? JSON.parse(stdout) : undefined
+  const [layout, user] = [layoutOf(home), agentUserOf(home)]
+  const isOther = user !== userInfo().username
+  const program = layout ? [layout.launcher] : [process.execPath, packagePath('bin/run.js')]
+  const [file = '', ...words] = [...(isOther ? becoming(user) : []), ...program, ...args, '--json', '--home', home.dir]
+  // Another user could read the owner's environment from this process.
+  const env = isOther ? {PATH: `${process.env.PATH}:/usr/sbin`} : process.env
+  const {stdout} = await promisify(execFile)(file, words, {cwd: '/', env}).catch((failure) => failure)
+  try {
+    return JSON.parse(stdout)
+  } catch {
+    return undefined
+  }
 }

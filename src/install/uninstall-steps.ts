@@ -8,9 +8,12 @@ import {platform} from './platform.js'
 import {findUser} from './system.js'
 import {notOnlyRoots} from './trust.js'
 
-function removeProgram({program, unit, link, launcher, home}: Layout): void {
+function removeProgram({prefix, program, unit, link, launcher, home}: Layout): void {
   const isLink = !notOnlyRoots(dirname(link)) && lstatSync(link, {throwIfNoEntry: false})?.isSymbolicLink()
   if (isLink && readlinkSync(link) === launcher) removeTree(link)
+  // `import gmail-proxy` writes this rule, which links the old socket path at each boot.
+  const linkRule = `${prefix}/etc/tmpfiles.d/postmaster-gmail-proxy.conf`
+  if (!notOnlyRoots(dirname(linkRule))) removeTree(linkRule)
   for (const path of [unit, program, staged(program), staged(home.dir)]) removeTree(path)
 }
 

@@ -1,5 +1,6 @@
 import chalk from 'chalk'
 import type {Finding} from '../client/findings.js'
+import {fit} from './table.js'
 import {paragraph} from './wizard/say.js'
 
 const CHECK_WIDTH = 13
@@ -12,7 +13,7 @@ const marks: Record<Finding['level'], string> = {
 }
 
 export function formatFinding({check, level, message, fix}: Finding): string {
-  const marker = `${marks[level]} ${chalk.dim(check.padEnd(CHECK_WIDTH))}`
+  const marker = `${marks[level]} ${chalk.dim(fit(check, CHECK_WIDTH))}`
   return paragraph(fix ? `${message}\n→ ${fix}` : message, marker, CHECK_WIDTH + 3, process.stdout)
 }
 

@@ -39,10 +39,10 @@ it.each([
   [JSON.stringify({type: 'service_account', private_key: CLIENT.clientSecret}), 'service-account key'],
   [JSON.stringify({type: 'authorized_user', refresh_token: CLIENT.clientSecret}), 'saved sign-in'],
   [JSON.stringify({installed: {client_id: CLIENT.clientId}}), 'has no secret'],
-  [clientJson().slice(0, -10), 'not complete JSON'],
-  ['', 'not complete JSON'],
+  [clientJson().slice(0, -10), 'not valid JSON'],
+  ['', 'not valid JSON'],
   ['null', 'no OAuth client'],
-  ['['.repeat(60_000), 'not complete JSON'],
+  ['['.repeat(60_000), 'not valid JSON'],
   [' '.repeat(70_000), 'not a small file'],
 ])('names what is wrong with a file, without repeating it (%#)', (content, cause) => {
   const {message, hint} = refusalOf(() => readClient(saved(content)))

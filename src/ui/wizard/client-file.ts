@@ -35,7 +35,7 @@ function parseJson(text: string): ClientFile | null {
     return JSON.parse(text.trim())
   } catch {
     throw badFile(
-      'that is not complete JSON in UTF-8',
+      'that is not valid JSON in UTF-8: it is empty, cut short or edited',
       'Give the file as Google saved it. Pasted, it must be on one line.',
     )
   }

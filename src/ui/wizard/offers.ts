@@ -15,7 +15,7 @@ async function attempt(name: string, connect: () => Promise<void>): Promise<void
   } catch (error) {
     if (!isRefusal(error)) throw error
     if (error.code !== 'CANCELLED') refused(error)
-    say(`Skipped. \`postmaster connect ${name}\` tries again.`)
+    say(`Skipped. Run \`postmaster connect ${name}\` to try again.`)
   }
   line()
 }

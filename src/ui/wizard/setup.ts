@@ -102,7 +102,7 @@ function whatNext({mode}: AdminClient, {homeFlag, agent}: SetupOptions): void {
     mode === 'service'
       ? `Run \`postmaster dashboard${homeFlag}\` to see new mail and what waits for your approval.`
       : `Start Postmaster with \`postmaster serve${homeFlag}\`. The agent has mail only while that runs.`,
-    `Give any MCP client the command \`${program} mcp${homeFlag}\`. An agent with a shell can use \`postmaster mail\`.`,
+    `Give \`${program} mcp${homeFlag}\` to any MCP client as its command. An agent with a shell can use \`postmaster mail\`.`,
     `\`postmaster pause${homeFlag}\` cuts the agent off at once.`,
   ])
 }
