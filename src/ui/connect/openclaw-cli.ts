@@ -14,7 +14,7 @@ const NOT_FOUND = 127
 const SETSID = '/usr/bin/setsid'
 
 /** A program that is given by its path finds the Node that was installed beside it, as with nvm. */
-const LAUNCH = 'case $1 in /*) PATH=${1%/*}:$PATH;; esac; exec "$@"'
+const LAUNCH = 'case $1 in /*) PATH=$(dirname "$1"):$PATH;; esac; exec "$@"'
 
 interface Result {
   code: number | null

@@ -35,7 +35,7 @@ export async function connectHook(
   const token = found.hooks.token ? await existingToken(found.file) : randomBytes(32).toString('hex')
   const hooks = {enabled: true, ...(!found.hooks.token && {token})}
   if (!found.hooks.enabled || hooks.token) await openclaw.run(['config', 'patch', '--stdin'], JSON.stringify({hooks}))
-  await useEventPayload(admin)
+  await switchToEventPayload(admin)
   await admin.call('hook.set', {url, token, agent_id: choices.agent ?? before?.agent_id ?? undefined})
   await testHook(admin, url)
 }
@@ -70,7 +70,7 @@ async function existingToken({hooks}: OpenclawFile): Promise<string> {
 }
 
 /** `/hooks/agent` does not take gmail-proxy's payload. */
-async function useEventPayload(admin: AdminClient): Promise<void> {
+async function switchToEventPayload(admin: AdminClient): Promise<void> {
   const {signed} = await admin.call('policy.get', {})
   if (signed?.hook.payload === 'gmail-proxy') await changePolicy(admin, [{path: ['hook', 'payload'], set: 'events'}])
 }
@@ -82,7 +82,7 @@ async function testHook(admin: AdminClient, url: string): Promise<void> {
   } catch (error) {
     if (!isRefusal(error)) throw error
     warn(
-      `The hook is set to ${url}, but a test call failed: ${error.message}. Start or restart OpenClaw's gateway; events are kept until it answers.`,
+      `The hook is set to ${url}, but a test call failed: ${error.message}. ${error.hint} A gateway that was running may need a restart, and one with several agents needs \`--agent\`.`,
     )
   }
 }
