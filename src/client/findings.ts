@@ -1,5 +1,6 @@
 // What `doctor` learns from the API socket. Anyone who reaches that socket could ask the same.
 import {isRefusal, type Refusal} from '../common/refusal.js'
+import {capitalised} from '../common/sentence.js'
 import type {ApiClient} from './api.js'
 import type {AccountState} from './wire/areas/accounts.js'
 import type {Alert, Health} from './wire/health.js'
@@ -18,7 +19,7 @@ export function ok(check: string, message: string): Finding {
 }
 
 export function problem(check: string, {message, hint}: Pick<Refusal, 'message' | 'hint'>): Finding {
-  return {check, level: 'problem', message: `${message.charAt(0).toUpperCase()}${message.slice(1)}.`, fix: hint}
+  return {check, level: 'problem', message: `${capitalised(message)}.`, fix: hint}
 }
 
 function checkOf({key}: Alert): string {

@@ -39,6 +39,6 @@ export async function runAsRoot(job: Job, parcels: Parcel[], onStep: (says: stri
     throw installFailed(`${unsent.path} cannot be read (${errorCode(unsent)})`, 'Fix that and try again.')
   if (refusal) throw refusal
   if (code !== 0) {
-    throw installFailed("root's part did not finish", 'Check that you may use sudo, and try again. No data was lost.')
+    throw installFailed("root's part did not finish", 'Check that you may use sudo, and try again.')
   }
 }

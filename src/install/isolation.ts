@@ -103,7 +103,10 @@ function rootFinding(who: string): Finding {
       `${who} can become root through the group ${group}.`,
       `Take ${username} out of that group, or give the agent its own user.`,
     )
-  const rules = attempt(['sudo', '-k', '-n', '-l']) ?? ''
+  return sudoFinding(who, attempt(['sudo', '-k', '-n', '-l']) ?? '')
+}
+
+export function sudoFinding(who: string, rules: string): Finding {
   if (/NOPASSWD:.*\bALL\s*$|!authenticate/m.test(rules)) {
     return finding(
       'problem',

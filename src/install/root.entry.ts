@@ -22,7 +22,7 @@ try {
   const cause = `${errorCode(error) || 'malformed input'} ${(error as {path?: string}).path ?? ''}`.trim()
   const {message, hint} = isRefusal(error)
     ? error
-    : installFailed(`root's part failed (${cause})`, 'Fix that and run the command again. No data was lost.')
+    : installFailed(`root's part failed (${cause})`, 'Fix that and run the command again.')
   report({failed: message, hint})
   process.exitCode = 1
 }

@@ -22,7 +22,7 @@ export function run([file = '', ...args]: string[], options: SpawnSyncOptions = 
   const {status, stdout, stderr, error} = spawnSync(file, args, settings)
   if (status === 0) return stdout.trim()
   const cause = error ? errorCode(error) : stderr.trim().slice(-300) || `exit code ${status}`
-  throw installFailed(`\`${file}\` failed: ${cause}`, 'Fix that and run the command again. No data was lost.')
+  throw installFailed(`\`${file}\` failed: ${cause}`, 'Fix that and run the command again.')
 }
 
 /** The command's output, or undefined if it failed. */

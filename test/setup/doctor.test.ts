@@ -2,6 +2,7 @@ import {rmSync} from 'node:fs'
 import {expect, it} from 'vitest'
 import {ApiClient} from '../../src/client/api.js'
 import {daemonFindings} from '../../src/client/findings.js'
+import {sudoFinding} from '../../src/install/isolation.js'
 import {cli, eventually, startPostmaster} from '../support/harness.js'
 import {newcomer} from './support.js'
 
@@ -41,4 +42,14 @@ it('sends someone with no installation to setup', async () => {
   const {home, env} = newcomer()
   const {code, stdout} = await cli(['doctor', '--json', '--home', home.dir], {env})
   expect([code, JSON.parse(stdout)]).toMatchObject([1, [{level: 'problem', fix: 'Run `postmaster setup`.'}]])
+})
+
+it.each([
+  ['', 'ok'],
+  ['    (ALL : ALL) ALL', 'ok'],
+  ['    (root) NOPASSWD: /usr/bin/systemctl restart agent', 'warning'],
+  ['    (ALL : ALL) ALL\n    (ALL) NOPASSWD: ALL', 'problem'],
+  ['    env_reset, !authenticate\n\n    (ALL) ALL', 'problem'],
+])('judges the sudo rules %j', (rules, level) => {
+  expect(sudoFinding('The agent', rules).level).toBe(level)
 })

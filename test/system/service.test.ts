@@ -140,7 +140,7 @@ it('writes a unit that systemd accepts, and copies no development package', () =
   const {status, stderr} = spawnSync('systemd-analyze', ['verify', layout.unit], {encoding: 'utf8'})
   expect([status, stderr.split('\n').filter((line) => line.includes('postmaster'))]).toEqual([0, []])
   const copied = readdirSync(join(layout.program, 'app/node_modules'))
-  expect(copied).toContain('fastify')
+  expect(copied).toContain('libsql')
   expect(copied.filter((name) => ['vitest', 'esbuild', 'emulate', '@biomejs'].includes(name))).toEqual([])
 })
 

@@ -80,7 +80,7 @@ export async function checkGrant(
   if (wanted.account && !isSameAccount(email, wanted.account)) {
     throw signInFailed(
       `the sign-in is for ${email}, not for ${wanted.account}`,
-      "Sign in again, and choose the right account on Google's page. If one is an alias of the other, give the main address.",
+      "Sign in again, and choose the right account on Google's page. If you gave an alias or mistyped the address, start the command again with the main one.",
     )
   }
   const {clientId, clientSecret, refreshToken} = grant

@@ -78,7 +78,7 @@ export function formatAccounts(accounts: AccountSummary[]): string {
     access,
     scopes.map((scope) => scope.split('/').at(-1)).join(' '),
     label.exists ? label.name : 'none',
-    ends ? localTime(ends) : 'never',
+    ends ? localTime(ends) : 'no date',
   ])
   return table(['ACCOUNT', 'ACCESS', 'SCOPES', 'BLOCKED LABEL', 'EXPIRES'], rows)
 }

@@ -3,6 +3,7 @@ import chalkStdout, {type ChalkInstance, chalkStderr as chalk} from 'chalk'
 import wrapAnsi from 'wrap-ansi'
 import {printable} from '../../common/printable.js'
 import type {Refusal} from '../../common/refusal.js'
+import {capitalised} from '../../common/sentence.js'
 
 const MAX_WIDTH = 96
 
@@ -48,7 +49,7 @@ export function warn(text: string): void {
 }
 
 export function refused({message, hint}: Pick<Refusal, 'message' | 'hint'>): void {
-  line(paragraph(`${message.charAt(0).toUpperCase()}${message.slice(1)}.\n${hint}`, chalk.red('✖')))
+  line(paragraph(`${capitalised(message)}.\n${hint}`, chalk.red('✖')))
 }
 
 export function heading(text: string): void {
