@@ -59,7 +59,8 @@ export const readingTools: Tool[] = [
     annotations: effects.reads,
     input: {
       ...reading['GET /message/{id}/attachments/{part}'].input.shape,
-      part: z.union([z.string(), z.int()]).transform(String),
+      // Models often write a part such as 1 as a number.
+ part: z.preprocess((part) => (Number.isInteger(part) ? String(part) : part), z.string()),
     },
     run: (input, {api, signal}) => api.call('GET /message/{id}/attachments/{part}', input, signal).then(attachmentText),
   }),

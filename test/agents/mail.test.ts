@@ -1,4 +1,4 @@
-import {writeFileSync} from 'node:fs'
+import {readFileSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import PostalMime from 'postal-mime'
 import {expect, test} from 'vitest'
@@ -54,6 +54,7 @@ test('a body that is not UTF-8 is refused, not garbled', async () => {
 test('a command loads no schema library', async () => {
   const {home} = await withMail()
   const {stderr} = await cli(['mail', 'labels', '--home', home.dir], {env: {NODE_DEBUG: 'esm'}})
-  expect(stderr).toContain('/node_modules/@oclif/')
-  expect(stderr).not.toContain('/node_modules/zod/')
+  const loaded = [...stderr.matchAll(/Storing (file:\S+)/g)].map(([, url]) => readFileSync(new URL(url), 'utf8'))
+  expect(loaded.some((source) => source.includes('function labelsText'))).toBe(true)
+  expect(loaded.some((source) => source.includes('$ZodType'))).toBe(false)
 })

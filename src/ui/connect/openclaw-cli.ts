@@ -37,13 +37,15 @@ export class OpenclawCli {
   /** Runs any program as OpenClaw's user. */
   async exec(command: string[], input = ''): Promise<Result> {
     const [file = '', ...args] = this.launcher()
-    const options = {cwd: '/', timeout: TIME_LIMIT_MS, detached: !this.isOtherUser}
+    const signal = AbortSignal.timeout(TIME_LIMIT_MS)
+    const options = {cwd: '/', signal, detached: !this.isOtherUser}
     const child = spawn(file, [...args, LAUNCH, 'sh', ...command], options)
     child.stdin.on('error', () => {}).end(input)
     try {
       const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
       return {code, stdout, stderr}
     } catch {
+      if (signal.aborted) throw new Refusal('SERVICE_FAILED', `${command[0]} did not finish within 3 minutes`, 'Try again.')
       throw new Refusal(
         'SERVICE_FAILED',
         `${file} could not be started`,
