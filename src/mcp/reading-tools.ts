@@ -60,7 +60,7 @@ export const readingTools: Tool[] = [
     input: {
       ...reading['GET /message/{id}/attachments/{part}'].input.shape,
       // Models often write a part such as 1 as a number.
- part: z.preprocess((part) => (Number.isInteger(part) ? String(part) : part), z.string()),
+      part: z.preprocess((part) => (Number.isInteger(part) ? String(part) : part), z.string()),
     },
     run: (input, {api, signal}) => api.call('GET /message/{id}/attachments/{part}', input, signal).then(attachmentText),
   }),

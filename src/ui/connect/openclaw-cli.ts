@@ -45,7 +45,8 @@ export class OpenclawCli {
       const [stdout, stderr, [code]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, 'close')])
       return {code, stdout, stderr}
     } catch {
-      if (signal.aborted) throw new Refusal('SERVICE_FAILED', `${command[0]} did not finish within 3 minutes`, 'Try again.')
+      if (signal.aborted)
+        throw new Refusal('SERVICE_FAILED', `${command[0]} did not finish within 3 minutes`, 'Try again.')
       throw new Refusal(
         'SERVICE_FAILED',
         `${file} could not be started`,
