@@ -7,7 +7,6 @@ import {type Line, type Size, span, type Tone, widthOf} from './text.js'
 import {styled, type Theme} from './theme.js'
 import {inside, type Panel} from './view.js'
 
-/** A line in a box of its own keeps Ink from measuring the others again when it changes. */
 function Lines({lines, width, theme}: {lines: Line[]; width: number; theme: Theme}): ReactElement[] {
   return lines.map((line, row) => (
     // biome-ignore lint/suspicious/noArrayIndexKey: a line is identified by its row

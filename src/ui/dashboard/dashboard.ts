@@ -2,9 +2,10 @@
 import type {AdminClient} from '../../client/admin.js'
 import type {Topic} from '../../client/wire/areas/dashboard.js'
 import {isRefusal} from '../../common/refusal.js'
+import {capitalised} from '../../common/sentence.js'
 import {confirmation, type Dialog, question} from './dialog.js'
 import {Help} from './help.js'
-import {type Binding, isPaste} from './keys.js'
+import {asOneLine, type Binding, isPaste} from './keys.js'
 import {Link} from './link.js'
 import {IdleLock} from './lock.js'
 import {type Span, span} from './text.js'
@@ -79,9 +80,10 @@ export class Dashboard implements Host {
   /** One piece of input. A confirmation takes a key only alone, so it is never answered before it was drawn. */
   press(keys: string[]): void {
     this.lock.touch()
-    if (keys.includes('ctrl-c')) return this.quit()
     if (!this.isBusy) this.notice = undefined
-    if (isPaste(keys) && !this.dialog?.type) this.notice = span('Pasted text is ignored here.', 'warn')
+    if (keys.includes('ctrl-c')) this.quit()
+    else if (this.dialog?.type) for (const key of asOneLine(keys)) this.pressOne(key)
+    else if (isPaste(keys)) this.notice = span('Pasted text is ignored here.', 'warn')
     else for (const key of keys) if (keys.length === 1 || key !== 'y' || this.dialog?.type) this.pressOne(key)
     this.draw()
   }
@@ -235,7 +237,7 @@ export class Dashboard implements Host {
 
   private report(error: unknown): void {
     if (isRefusal(error)) {
-      this.notice = span(`${error.message.charAt(0).toUpperCase()}${error.message.slice(1)}. ${error.hint}`, 'bad')
+      this.notice = span(`${capitalised(error.message)}. ${error.hint}`, 'bad')
       return
     }
     this.failure = {error}

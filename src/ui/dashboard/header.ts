@@ -1,4 +1,5 @@
 import type {Health} from '../../client/wire/health.js'
+import {capitalised} from '../../common/sentence.js'
 import type {Link} from './link.js'
 import {type Line, paragraph, type Span, shortTime, span, spread, widthOf} from './text.js'
 import type {View} from './view.js'
@@ -17,7 +18,7 @@ function syncOf({in_sync, synced_at}: Account): Span {
 }
 
 function quotaOf({quota: {used, limit}}: Account): Span {
-  if (!limit) return span('no quota', 'dim')
+  if (!limit) return span('no quota limit', 'dim')
   return span(`quota ${Math.round((100 * used) / limit)}%`, used > 0.8 * limit ? 'warn' : 'dim')
 }
 
@@ -63,9 +64,9 @@ export function troubleLines(link: Link, width: number): Line[] {
   if (link.keyRefused) return lines('The passphrase has changed. Press L to give the new one.')
   if (link.trouble?.code === 'NOT_RUNNING')
     return lines('Postmaster is not running. The dashboard reconnects when it is back.')
-  if (link.trouble) return lines(`${link.trouble.message}. ${link.trouble.hint}`)
+  if (link.trouble) return lines(`${capitalised(link.trouble.message)}. ${link.trouble.hint}`)
   const [first, ...others] = link.health?.problems ?? []
   const more = others.length > 0 ? ` (\`postmaster status\` lists ${others.length} more.)` : ''
-  if (first) return lines(`${first.message}. ${first.hint}${more}`)
+  if (first) return lines(`${capitalised(first.message)}. ${first.hint}${more}`)
   return link.health?.poller.consecutive_errors ? lines('Gmail cannot be reached. Postmaster keeps trying.') : []
 }

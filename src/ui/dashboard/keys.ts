@@ -52,6 +52,11 @@ export function isPaste(keys: string[]): boolean {
   return keys.length > 3 && new Set(keys).size > 1
 }
 
+/** A line break inside pasted text must not end the answer, or the rest would be taken for commands. */
+export function asOneLine(keys: string[]): string[] {
+  return keys.map((key, at) => (key === 'enter' && at < keys.length - 1 ? ' ' : key))
+}
+
 export function keyName({shown, keys}: Binding): string {
   return shown ?? keys[0] ?? ''
 }

@@ -39,8 +39,10 @@ export function widthOf(line: Line): number {
 /** Any text, wrapped to a width. */
 export function paragraph(text: string, width: number, tone?: Tone): Line[] {
   const clean = printable(reveal(text.replaceAll('\r\n', '\n'))).replaceAll('\t', '    ')
-  return wrapAnsi(clean, Math.max(1, width), {hard: true})
+  const wrap = (line: string): string => wrapAnsi(line, Math.max(1, width), {hard: true, trim: !line.startsWith(' ')})
+  return clean
     .split('\n')
+    .flatMap((line) => wrap(line).split('\n'))
     .map((line) => [span(line, tone)])
 }
 

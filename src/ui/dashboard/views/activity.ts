@@ -30,6 +30,8 @@ const VERBS = new Map([
   ['POST /drafts/{id}/send', 'asked to send'],
   ['POST /actions', 'asked to change'],
   ['DELETE /message/{id}', 'asked to delete'],
+  ['approval.pending', 'opened approval'],
+  ['approval.superseded', 'replaced approval'],
   ['POST /pause', 'paused'],
 ])
 

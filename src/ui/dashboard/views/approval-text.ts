@@ -1,5 +1,6 @@
 // How an approval is put into words.
 import type {Approval, ApprovalStatus} from '../../../client/wire/approval.js'
+import {capitalised} from '../../../common/sentence.js'
 import {buildCard} from '../../../mail/card/build.js'
 import {localTime} from '../../table.js'
 import {fields, type Line, paragraph, type Span, span, type Tone} from '../text.js'
@@ -26,7 +27,8 @@ export function outcomeOf(approval: Approval): Span {
   const {text, tone} = stateOf(approval)
   const {summary, status, reason, canUndo} = approval
   const more = status === 'done' ? canUndo && 'Press u to undo it.' : reason
-  return span([`${text.charAt(0).toUpperCase()}${text.slice(1)}: ${summary}`, more].filter(Boolean).join(' · '), tone)
+  const what = text === 'sent' ? summary.replace(/^Send /, '') : summary
+  return span([`${capitalised(text)}: ${what}`, more].filter(Boolean).join(' · '), tone)
 }
 
 function history(approval: Approval, width: number): Line[] {

@@ -77,13 +77,19 @@ export class ApprovalsView extends ListView<Approval> {
     if (!this.isCurrent(review))
       return span('This has changed since you opened it. Enter shows the new version.', 'alarm')
     if (!review.isRead) return span('Scroll to the end (space) before you approve.', 'warn')
-    const whole = review.approval.notes.terminalOnly ? ', with the values that the agent cannot see' : ''
+    const whole = review.approval.notes.terminalOnly ? ', redacted values included' : ''
     return span(`You have seen all of it${whole}. Press a to approve.`, 'good')
   }
 
   protected async fetch(): Promise<Approval[]> {
-    this.all = newestVersions(await this.host.link.admin.call('approvals.list', {closed: CLOSED_LISTED}))
-    return this.all.filter(({summary}) => summary.toLowerCase().includes(this.filter.toLowerCase()))
+    return newestVersions(await this.host.link.admin.call('approvals.list', {closed: CLOSED_LISTED}))
+  }
+
+  protected override adopt(approvals: Approval[]): Approval[] {
+    const hadNone = this.waiting.length === 0
+    this.all = approvals
+    if (hadNone && this.waiting.length > 0) this.selectedKey = undefined
+    return approvals.filter(({summary}) => summary.toLowerCase().includes(this.filter.toLowerCase()))
   }
 
   protected keyOf({cardId}: Approval): string {

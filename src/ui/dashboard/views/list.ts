@@ -46,6 +46,11 @@ export abstract class ListView<Item> implements View {
   protected abstract details(item: Item, width: number): Line[]
   protected abstract emptyText(): string
 
+  /** Takes the newest answer, and returns the rows to list. */
+  protected adopt(items: Item[]): Item[] {
+    return items
+  }
+
   /** What can be done with the selected or opened row. */
   protected actions(_item: Item): Binding[] {
     return []
@@ -65,7 +70,7 @@ export abstract class ListView<Item> implements View {
     const items = await this.fetch()
     if (ticket !== this.loads) return
     const position = this.position
-    this.items = items
+    this.items = this.adopt(items)
     this.loaded = true
     if (this.selectedKey && !this.find(this.selectedKey)) this.select(position)
     if (this.opened) this.opened.item = this.find(this.keyOf(this.opened.item)) ?? this.opened.item
@@ -145,7 +150,7 @@ export abstract class ListView<Item> implements View {
       : 0
   }
 
-  protected find(key: string): Item | undefined {
+  private find(key: string): Item | undefined {
     return this.items.find((item) => this.keyOf(item) === key)
   }
 
@@ -155,7 +160,7 @@ export abstract class ListView<Item> implements View {
   }
 
   /** Moving past the top lets go of the selection, so that the list follows new rows again. */
-  protected move(by: number): void {
+  private move(by: number): void {
     if (this.position + by <= 0) this.selectedKey = undefined
     else this.select(this.position + by)
   }

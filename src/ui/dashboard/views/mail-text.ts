@@ -36,14 +36,11 @@ export function chooser(source: string): string {
   return source === 'gmail-label' ? 'you, in Gmail' : source.replace(':', ' ')
 }
 
-export function verdict({hidden, triage}: MailLine): Span | undefined {
-  if (hidden) return span(`The agent cannot find or read this mail: ${hidden}.`, 'dim')
+export function verdict({hidden, triage}: MailLine): string | undefined {
+  if (hidden) return `The agent cannot find or read this: ${hidden}`
   if (!triage) return undefined
   const {importance, category, action_needed, source} = triage
-  return span(
-    `${importance}, ${category}${action_needed ? ', needs action' : ''} · chosen by ${chooser(source)}`,
-    'dim',
-  )
+  return `${importance}, ${category}${action_needed ? ', needs action' : ''} · chosen by ${chooser(source)}`
 }
 
 export function describeHidden({hidden, sender, date, account, id, gmailUrl}: MailLine, width: number): Line[] {
@@ -82,7 +79,7 @@ export function describeMessage(mail: MailLine, message: WireMessage, width: num
       ['Date', localTime(date)],
       ['Subject', subject, 'bold'],
       ['Labels', labels.join(', ')],
-      ['Triage', verdict(mail)?.text, 'accent'],
+      ['Triage', verdict(mail), 'accent'],
       ['Summary', mail.triage?.summary],
       ['Attached', attachments.map(({filename}) => filename).join(', ')],
     ],

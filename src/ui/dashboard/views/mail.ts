@@ -32,7 +32,8 @@ export class MailView extends ListView<MailLine> {
   private reading?: Reading
 
   override hint(): Span | undefined {
-    return this.opened ? undefined : this.current && verdict(this.current)
+    const mail = this.opened ? undefined : this.current
+    return mail && span([verdict(mail), mail.sender].filter(Boolean).join(' · '), 'dim')
   }
 
   protected fetch(): Promise<MailLine[]> {

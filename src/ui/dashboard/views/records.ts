@@ -32,16 +32,19 @@ export class RecordsView extends ListView<Entry> {
   private natural: {title: string; width: number}[] = []
 
   override hint(): Span | undefined {
-    const [warning] = this.current ? warningsOf(this.current.record) : []
-    return warning ? span(`! ${warning}`, 'warn') : undefined
+    if (!this.current || this.opened) return undefined
+    const [warning] = warningsOf(this.current.record)
+    return warning
+      ? span(`! ${warning}`, 'warn')
+      : span('Enter shows all of it. `postmaster records` exports these.', 'dim')
   }
 
-  override async load(): Promise<void> {
-    await super.load()
-    this.natural = Object.keys(this.items[0]?.row ?? {}).map((title) => ({
+  protected override adopt(entries: Entry[]): Entry[] {
+    this.natural = Object.keys(entries[0]?.row ?? {}).map((title) => ({
       title,
-      width: this.items.reduce((most, {row}) => Math.max(most, stringWidth(row[title] ?? '')), title.length),
+      width: entries.reduce((most, {row}) => Math.max(most, stringWidth(row[title] ?? '')), title.length),
     }))
+    return entries
   }
 
   protected async fetch(): Promise<Entry[]> {
