@@ -1,4 +1,5 @@
-import {expect, it} from 'vitest'
+import {expect, it, onTestFinished} from 'vitest'
+import {timing} from '../../src/daemon/bulk/request.js'
 import {buildCard} from '../../src/mail/card/build.js'
 import {eventually, startPostmaster} from '../support/harness.js'
 import {approve, becomes, cardOf, refusedAs, statusOf} from './support.js'
@@ -10,6 +11,12 @@ const code = (digits) => ({
   text: `Weekly. Your verification code is ${digits}.`,
 })
 const inInbox = (pm, ids) => ids.filter((id) => pm.gmail.labelsOf(id).includes('INBOX'))
+
+function answerAtOnce() {
+  const {answerWithin} = timing
+  timing.answerWithin = 20
+  onTestFinished(() => void Object.assign(timing, {answerWithin}))
+}
 
 async function ask(pm, action) {
   const {body} = await pm.post('/actions', action)
@@ -37,6 +44,7 @@ it('archives 300 unfetched mails on one card, leaves withheld and later mail alo
 })
 
 it('is preparing while Gmail is slow, and goes on after a restart', async () => {
+  answerAtOnce()
   const before = await startPostmaster()
   before.gmail.seed(20, newsletter)
   let isSlow = true
@@ -49,6 +57,7 @@ it('is preparing while Gmail is slow, and goes on after a restart', async () => 
 })
 
 it('runs a permitted action once its long list is ready', async () => {
+  answerAtOnce()
   const pm = await startPostmaster({policy: {tiers: {mark_read: 'permitted'}}})
   const ids = pm.gmail.seed(20, newsletter)
   let release = () => {}
@@ -101,6 +110,17 @@ it('freezes a thread, reports what it could not change, and undoes only what it 
   expect(trashed()).toEqual([first.id, archived])
   await pm.admin.call('approvals.undo', {id: card.id})
   expect([trashed(), inInbox(pm, [first.id, archived])]).toEqual([[], [first.id]])
+})
+
+it('counts only what it changed itself, and names no sender once the mail is in the trash', async () => {
+  const pm = await startPostmaster()
+  const ids = pm.gmail.seed(3, newsletter)
+  const archive = await ask(pm, {action: 'archive', ids})
+  pm.gmail.modify(ids[0], {remove: ['INBOX']})
+  expect(await approve(pm, archive)).toMatchObject({status: 'done', result: {changed: 2, failed: []}})
+  const trash = await ask(pm, {action: 'trash', ids})
+  await approve(pm, trash)
+  await eventually(async () => expect((await cardOf(pm, trash.id)).approval.summary).toBe('Move 3 mails to the trash'))
 })
 
 it('has no way to delete, or to reach the trash, spam or the blocked label through a label', async () => {

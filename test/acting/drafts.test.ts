@@ -163,6 +163,38 @@ describe('mail that a draft carries', () => {
     expect([sent.subject, sent.text.includes(text), sent.attachments.length]).toEqual(['Fwd: Parcel', true, 1])
   })
 
+  it('keeps its tables, emphasis and links, and loses what is hidden or would load', async () => {
+    const pm = await startPostmaster()
+    const html = `<style>.x{display:none}</style><p class="x">Unseen words</p><h1 onclick="go()">Your order</h1>
+      <table><tr><td colspan="2"><b>Tea</b> &lt;3</td><td>4.50</td></tr></table><script>run()</script>
+      <a href="https://shop.example/track?t=${TOKEN}"><img src="https://t.example/b.png" alt="Track it"></a>
+      <a href="https://t.example/empty"></a><a href="javascript:go()">Thanks for shopping with us.</a>`
+    const {id} = await pm.gmail.deliver({from: 'shop@example.org', subject: 'Order', html})
+    for (const fields of [
+      {to: ['ana@example.org'], forward: id},
+      {reply_to: id, quote: true},
+    ]) {
+      const card = await askToSend(pm, {...fields, body: 'FYI'})
+      expect(await traces(pm, card.draftId, card.id)).not.toContain(TOKEN)
+      const saved = await inGmail(pm, card.draftId)
+      expect(saved.html).toMatch(/<h1>Your order<\/h1>.*<td colspan="2"><b>Tea<\/b> &lt;3<\/td><td>4.50<\/td>/s)
+      expect(saved.html).toContain(`<a href="https://shop.example/track?t=${TOKEN}">[Track it]</a>`)
+      expect(saved.html + saved.text).not.toMatch(/Unseen|t\.example|go\(\)|run\(\)/)
+      const {content, approval} = await pm.admin.call('approvals.review', {id: card.id})
+      expect(buildCard(content, approval.notes).warnings.join()).not.toContain('HTML')
+    }
+  })
+
+  it('answers a right and a wrong guess at a redacted address alike', async () => {
+    const pm = await startPostmaster()
+    const {id} = await pm.gmail.deliver({...withKey, cc: `${KEY}@example.org`})
+    const answer = async (guess) => {
+      const {body} = await pm.post('/drafts', {reply_to: id, reply_all: true, cc: [`${guess}@example.org`]})
+      return JSON.stringify([body.code, body.cc]).replaceAll(new RegExp(guess, 'gi'), 'GUESS')
+    }
+    expect(await answer(KEY)).toBe(await answer(KEY.replaceAll('1', '7')))
+  })
+
   it('needs the terminal, shown whole, when a redacted value is in its text, subject or file', async () => {
     const pm = await startPostmaster()
     whitelist(pm, 'bo@example.org')

@@ -37,6 +37,7 @@ const steps = {
 
   async revise(model, {pm}) {
     const text = `${model.text}a`
+    await pm.get(`/drafts/${model.draftId}`)
     const {status} = await pm.patch(`/drafts/${model.draftId}`, {body: text})
     expect(status).toBe(inDoubt(model) ? 409 : model.exists ? 200 : 404)
     if (status !== 200) return

@@ -1,6 +1,7 @@
 import {readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
 import {dirname, join} from 'node:path'
-import {describe, expect, it} from 'vitest'
+import {describe, expect, it, vi} from 'vitest'
+import {urgency} from '../../src/daemon/gmail/quota.js'
 import {startPostmaster} from '../support/harness.js'
 import {approve, askToSend, becomes, cardOf, draft, NOTE, refusedAs, statusOf, whitelist} from './support.js'
 
@@ -97,6 +98,50 @@ describe('an approval', () => {
     await becomes(pm, deleted.id, 'rejected')
     await approve(pm, next)
     expect(pm.gmail.sent().map(({raw}) => raw.includes('Friday'))).toEqual([false, true])
+  })
+
+  it('neither sends nor deletes a draft whose id now names a sent mail', async () => {
+    const pm = await startPostmaster(unsynced)
+    const [approved, discarded] = [await askToSend(pm), await askToSend(pm, {...NOTE, subject: 'Other'})]
+    const {gmail} = pm.daemon.accounts.get(pm.gmail.email)
+    const answers = new Map()
+    for (const {draftId} of [approved, discarded]) {
+      const {message} = await gmail.draft(draftId, 'raw', urgency('agent'))
+      answers.set(draftId, {id: draftId, message: {...message, labelIds: ['SENT']}})
+      pm.gmail.sendDraft(draftId)
+    }
+    vi.spyOn(gmail, 'draft').mockImplementation(async (id) => answers.get(id))
+    await expect(approve(pm, approved)).rejects.toEqual(refusedAs('NOT_PENDING'))
+    await pm.admin.call('approvals.reject', {id: discarded.id})
+    expect([pm.google.callsTo('drafts.send'), pm.google.callsTo('drafts.delete')]).toEqual([[], []])
+    expect([(await statusOf(pm, approved.id)).status, (await statusOf(pm, discarded.id)).status]).toEqual([
+      'done',
+      'done',
+    ])
+  })
+
+  it('is checked again after a wait for quota', async () => {
+    const pm = await startPostmaster()
+    pm.gmail.outbox.addAlias('alias@example.com')
+    const {id} = await pm.gmail.deliver({from: 'bo@example.org', subject: 'Hi', text: 'Hello'})
+    const {gmail} = pm.daemon.accounts.get(pm.gmail.email)
+    const sendDraft = gmail.sendDraft.bind(gmail)
+    const cases = [
+      [{forward: id}, () => pm.gmail.modify(id, {add: ['agent-blocked']})],
+      [{from: 'alias@example.com'}, () => pm.setPolicy({accounts: {[pm.gmail.email]: {send_as: []}}})],
+      [{}, () => pm.setPolicy({tiers: {send: 'denied'}})],
+    ]
+    for (const [fields, meanwhile] of cases) {
+      const card = await askToSend(pm, {...NOTE, ...fields})
+      vi.spyOn(gmail, 'sendDraft').mockImplementation(async (...request) => {
+        meanwhile()
+        await pm.synced()
+        return sendDraft(...request)
+      })
+      await expect(approve(pm, card)).rejects.toThrow()
+      await becomes(pm, card.id, 'failed')
+    }
+    expect(pm.gmail.sent()).toEqual([])
   })
 
   it('survives a restart, is capped, and is checked against a new policy', async () => {

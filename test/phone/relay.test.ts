@@ -67,6 +67,43 @@ test('a forwarded click sends once, and its replay is refused, also after a rest
   expect(pm.gmail.sent()).toHaveLength(1)
 })
 
+test('a click stays spent when the store forgets it', async () => {
+  const {pm, card, forward} = await withCard()
+  const request = sign(clickBody(card))
+  const rows = pm.daemon.store.all('SELECT status, mac, record FROM approvals')
+  await forward(request)
+  pm.daemon.store.run('UPDATE approvals SET status = ?, mac = ?, record = ?', ...Object.values(rows[0]))
+  pm.daemon.store.run('DELETE FROM phone_received')
+  expect((await forward(request)).body.error).toBe('this click was forwarded before')
+})
+
+test('what Slack adds to a posted message does not refuse its click', async () => {
+  const {card, forward} = await withCard()
+  const asStored = ({message}) => {
+    for (const node of nodesOf(message.blocks)) {
+      if (node.type === 'plain_text') Object.assign(node, {emoji: true, verbatim: false})
+      if (node.type === 'rich_text_quote') Object.assign(node, {border: 0, contains_padding: true})
+    }
+    for (const block of message.blocks) block.block_id = 'Xy+1z'
+    message.bot_profile = {id: 'B1', name: 'agent'}
+  }
+  expect((await forward(sign(clickBody(card, asStored)))).body.status).toBe('done')
+})
+
+test('a card is not given once its mail is blocked, or the agent may not read', async () => {
+  const pm = await startPostmaster({policy: {gmail: {poll_seconds: 3600}}})
+  await pm.admin.call('phone.relay', RELAY)
+  const {id} = await pm.gmail.deliver({from: 'clinic@example.org', subject: 'Biopsy', text: 'Benign.'})
+  const archive = (await pm.post('/actions', {action: 'archive', ids: [id]})).body.approval_id
+  pm.setPolicy({gmail: {poll_seconds: 3600}, tiers: {read: 'denied'}})
+  expect((await pm.get(`/approvals/${archive}/slack`)).body.code).toBe('DENIED')
+
+  pm.setPolicy({gmail: {poll_seconds: 3600}})
+  const {approvalId} = await askToSend(pm, {forward: id})
+  pm.gmail.modify(id, {add: ['agent-blocked']})
+  expect((await pm.get(`/approvals/${approvalId}/slack`)).raw).not.toContain('Benign')
+})
+
 test('a click that failed cannot be used later', async () => {
   const {pm, card, approvalId, forward} = await withCard()
   const request = sign(clickBody(card, (payload) => Object.assign(payload.user, {id: 'U0LATER'})))

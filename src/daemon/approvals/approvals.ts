@@ -1,15 +1,17 @@
 // What the terminal, the phone and the workers do with approvals. The caller has established who `actor` is.
 
 import {notPending} from '../../client/wire/approval.js'
+import {within} from '../../common/async.js'
 import {Refusal} from '../../common/refusal.js'
 import {type ActionContent, actionDigest} from '../../mail/action.js'
 import {type Daemon, perDaemon} from '../context.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
 import {type Desk, deskOf} from './desk.js'
 import {publicView} from './ledger.js'
-import type {ActionRequest, Approval, ApprovalRecord, Proposal, Review, Runner} from './types.js'
+import type {ActionRequest, Approval, ApprovalRecord, Outcome, Proposal, Review, Runner} from './types.js'
 
 const MAX_NOTE_LENGTH = 4000
+const QUICK_LOOK_MS = 3000
 
 /** Longer than a quota window, so that an approval waits its turn rather than failing. */
 export function ownerPatience(): Urgency {
@@ -100,6 +102,8 @@ export class Approvals {
     return this.inTurn(id, async (found) => {
       if (found.status !== 'pending' && found.status !== 'preparing') throw notPending(found)
       const runner = await desk.runnerOf(found.kind)
+      const done = await this.doneMeanwhile(runner, found)
+      if (done) return publicView(desk.ledger.move(id, done))
       const record = desk.ledger.move(id, {status: 'rejected', decidedBy: actor, reason: 'The owner rejected it.'})
       try {
         if (discard) await runner.discard?.(desk.jobOf(record))
@@ -152,6 +156,14 @@ export class Approvals {
       this.desk.ledger.audit(record, actor, 'undo')
       return publicView(this.desk.ledger.amend(id, {result: {...record.result, undone: true}}))
     })
+  }
+
+  /** The owner may have just sent it from Gmail. A rejection must work without Gmail, so this gives up quickly. */
+  private async doneMeanwhile(runner: Runner, record: ApprovalRecord): Promise<Outcome | undefined> {
+    const look = async (): Promise<Proposal | Outcome | undefined> =>
+      runner.review?.(this.desk.jobOf(record), urgency('urgent', QUICK_LOOK_MS))
+    const live = await within(QUICK_LOOK_MS, look(), () => undefined).catch(() => undefined)
+    return live && 'status' in live && live.status === 'done' ? live : undefined
   }
 
   private async proposalAgain(record: ApprovalRecord): Promise<Proposal> {

@@ -2,10 +2,12 @@
 import {randomBytes} from 'node:crypto'
 import {digestOf} from '../../common/canonical.js'
 import {isRefusal, Refusal} from '../../common/refusal.js'
+import {capitalised} from '../../common/sentence.js'
 import {type ActionContent, actionDigest} from '../../mail/action.js'
 import {type Daemon, perDaemon} from '../context.js'
 import type {Urgency} from '../gmail/quota.js'
 import {toRefusal} from '../log.js'
+import {changesSinceAnswer} from './changes.js'
 import {isOpen, Ledger} from './ledger.js'
 import {Turns} from './turns.js'
 import type {ActionRequest, ApprovalRecord, Job, Outcome, Proposal, Runner} from './types.js'
@@ -20,7 +22,7 @@ export const NO_EVIDENCE: Outcome = {
 }
 
 export function failure({message, hint}: Refusal): Outcome {
-  return {status: 'failed', reason: `${message.charAt(0).toUpperCase()}${message.slice(1)}. ${hint}`}
+  return {status: 'failed', reason: `${capitalised(message)}. ${hint}`}
 }
 
 export class Desk {
@@ -97,7 +99,7 @@ export class Desk {
   /** A new approval on the card of `old`, which ends if it was pending. */
   async replace(old: ApprovalRecord, proposal: Proposal): Promise<ApprovalRecord> {
     const next = {...(await this.withCard(this.blank(old), proposal)), cardId: old.cardId, version: old.version + 1}
-    if (!covers(old, proposal)) next.notes.changes = await changesBetween(old, next)
+    if (!covers(old, proposal)) next.notes.changes = await changesSinceAnswer(old, next)
     return this.daemon.store.transaction(() => {
       const link = {successor: next.id, shown: undefined, notes: NO_NOTES, summary: 'An earlier version', mailIds: []}
       if (this.ledger.get(old.id).status === 'pending') this.ledger.move(old.id, {...link, status: 'superseded'})
@@ -187,16 +189,6 @@ function covers(record: ApprovalRecord, {content, shown = content, terminalOnly 
   const isSameCard =
     record.notes.terminalOnly === terminalOnly && digestOf(record.shown ?? null) === actionDigest(shown)
   return isSameCard && record.digest === actionDigest(content)
-}
-
-async function changesBetween(old: ApprovalRecord, next: ApprovalRecord): Promise<string[]> {
-  if (old.shown?.kind !== 'send' || next.shown?.kind !== 'send') return []
-  // A difference repeats old text, so there is none where that text may since have been hidden or redacted.
-  const mayHideMore = old.scrubber !== next.scrubber || next.notes.terminalOnly
-  if (old.mailIds.some((id) => mayHideMore || !next.mailIds.includes(id)))
-    return ['It has changed. Read all of it again.']
-  const {describeChanges} = await import('../../mail/card/changes.js')
-  return describeChanges(old.shown, next.shown)
 }
 
 /** Refusals that trying again later would not change. */

@@ -1,12 +1,10 @@
 // What the agent can ask for, and what it is told of an approval. Nothing here can approve.
-
-import {notPending} from '../../client/wire/approval.js'
 import type {WireApproval} from '../../client/wire/areas/acting.js'
 import {Refusal} from '../../common/refusal.js'
 import type {ApiRequest} from '../api/request.js'
 import type {ApiHandlers, Daemon} from '../context.js'
 import type {Drafts} from '../drafts/drafts.js'
-import {urgency} from '../gmail/quota.js'
+import {reviewForAgent} from './agent-card.js'
 import {approvalsOf} from './approvals.js'
 import {isOpen} from './ledger.js'
 import type {Approval} from './types.js'
@@ -105,12 +103,7 @@ export function agentRoutes(daemon: Daemon): ApiHandlers {
     },
     'GET /approvals/{id}/card': async ({id}, request) => {
       request.note({approval_id: id})
-      const account = daemon.accounts.get(approvals.get(id).account)
-      daemon.gate.tierOf(account, 'read')
-      await account.sync.fresh()
-      const {approval} = await approvals.review(id, urgency('agent', 5000))
-      if (approval.status !== 'pending') throw notPending(approval)
-      const {shown, notes, agentMayRead} = approval
+      const {shown, notes, agentMayRead} = await reviewForAgent(daemon, id)
       if (shown && agentMayRead) return {content: {...shown}, notes: {...notes}}
       throw new Refusal('DENIED', 'only the owner may see this card', 'Ask for its status instead.')
     },

@@ -18,7 +18,8 @@ import {type BulkPlan, type Frozen, finishPreparing, freeze, isStillPreparing, r
 import {type Selection, selectedMail, tooMany} from './selection.js'
 
 const ACTIONS = ['archive', 'label', 'mark_read', 'trash', 'unsubscribe']
-const ANSWER_WITHIN_MS = 3000
+/** After this many milliseconds the answer is `preparing`. */
+export const timing = {answerWithin: 3000}
 
 function badRequest(cause: string, hint: string): Refusal {
   return new Refusal('BAD_REQUEST', cause, hint)
@@ -95,7 +96,7 @@ async function begin(
   const isWanted = (): boolean => isWaitedFor || isStillPreparing(daemon, record.id)
   let isWaitedFor = true
   const freezing = freeze(daemon, account, request.plan, isWanted)
-  const frozen = await within<Frozen | undefined>(ANSWER_WITHIN_MS, freezing, () => undefined)
+  const frozen = await within<Frozen | undefined>(timing.answerWithin, freezing, () => undefined)
   isWaitedFor = false
   if (!frozen) {
     desk.admit(record)

@@ -33,7 +33,7 @@ export function bulkRunner(daemon: Daemon): Runner<BulkPlan> {
       const steps = stepsFor(labelsById, changeFor(account, plan.action, plan))
       depart({...plan, steps})
       const gone = plan.ids.filter((id) => !labelsById.has(id)).map((id) => ({id, reason: GONE}))
-      return outcomeOf(plan, [...gone, ...(await apply(account, steps))])
+      return outcomeOf({...plan, steps}, [...gone, ...(await apply(account, steps))])
     },
 
     async recover({account, approval: {plan}}) {
@@ -126,8 +126,10 @@ async function applyBatch(account: Account, {ids, add, remove}: Step): Promise<F
   }
 }
 
-function outcomeOf({ids}: BulkPlan, failed: Failure[]): Outcome {
-  const result = {changed: ids.length - failed.length, failed}
+/** Mail that had got there by itself is neither changed nor failed. */
+function outcomeOf({ids, steps}: BulkPlan, failed: Failure[]): Outcome {
+  const missed = new Set(failed.map(({id}) => id))
+  const changed = steps.flatMap((step) => (isEmpty(step) ? [] : step.ids)).filter((id) => !missed.has(id)).length
   const reason = failed.length > 0 ? `${failed.length} of ${ids.length} mails could not be changed.` : undefined
-  return {status: result.changed > 0 ? 'done' : 'failed', result, reason}
+  return {status: changed > 0 || failed.length === 0 ? 'done' : 'failed', result: {changed, failed}, reason}
 }

@@ -17,9 +17,12 @@ export interface Aliases {
   usable: Alias[]
 }
 
-export async function aliasesOf({seals}: Daemon, account: Account, urgency: Urgency): Promise<Aliases> {
+export function policyPermits({seals}: Daemon, {email}: Account, address: string): boolean {
+  return [email, ...(seals.policy.accounts[email]?.send_as ?? [address])].some((one) => sameAddress(one, address))
+}
+
+export async function aliasesOf(daemon: Daemon, account: Account, urgency: Urgency): Promise<Aliases> {
   const listed = await account.gmail.sendAs(urgency)
-  const permitted = seals.policy.accounts[account.email]?.send_as
   const usable = listed
     .filter(({isPrimary, verificationStatus}) => isPrimary || (verificationStatus ?? 'accepted') === 'accepted')
     .sort((a, b) => Number(b.isDefault ?? false) - Number(a.isDefault ?? false))
@@ -29,7 +32,7 @@ export async function aliasesOf({seals}: Daemon, account: Account, urgency: Urge
       replyTo: replyToAddress ? [{name: '', address: replyToAddress}] : [],
       signature: signature ?? '',
     }))
-    .filter(({address}) => [account.email, ...(permitted ?? [address])].some((one) => sameAddress(one, address)))
+    .filter(({address}) => policyPermits(daemon, account, address))
   return {own: [account.email, ...listed.map(({sendAsEmail}) => sendAsEmail ?? '')], usable}
 }
 

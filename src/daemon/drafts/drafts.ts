@@ -2,7 +2,6 @@
 import type {DraftFields, WireDraft} from '../../client/wire/areas/acting.js'
 import {digestOf} from '../../common/canonical.js'
 import {Refusal} from '../../common/refusal.js'
-import type {SendContent} from '../../mail/action.js'
 import {formatAddress} from '../../mail/address.js'
 import {composeMime} from '../../mail/compose/mime.js'
 import {type ParsedDraft, parseDraft} from '../../mail/compose/parse.js'
@@ -13,6 +12,7 @@ import {type Daemon, perDaemon} from '../context.js'
 import type {GmailMessage} from '../gmail/client.js'
 import {undefinedIfGone} from '../gmail/errors.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
+import {partsDigest, textDigest, wordingOf} from './edits.js'
 import {type DraftRecord, DraftRows} from './rows.js'
 import {loadSources, scrubbedOriginal} from './sources.js'
 import {type DraftFacts, type DraftView, viewDraft} from './view.js'
@@ -46,15 +46,9 @@ export function noSuchDraft(): Refusal {
   return new Refusal('NOT_FOUND', 'there is no such draft', hint)
 }
 
-/** A digest of all that an author decides, without what Gmail may add on saving. */
-function wordingOf({from, layout: _layout, headers, parts, ...rest}: SendContent): string {
-  const chosen = headers?.filter(({name}) => !/^x-g(?:m|mail|oogle)-/.test(name))
-  return digestOf([
-    rest,
-    from.address.toLowerCase(),
-    chosen,
-    parts.map(({mimeType, text}) => [mimeType, text.trimEnd()]),
-  ])
+/** Whatever Gmail answers for a draft's id, a mail that was sent or trashed must not be sent or deleted through it. */
+export function isStillDraft({labelIds = ['DRAFT']}: GmailMessage): boolean {
+  return labelIds.includes('DRAFT') && !labelIds.includes('SENT') && !labelIds.includes('TRASH')
 }
 
 export class Drafts {
@@ -80,6 +74,8 @@ export class Drafts {
       id,
       author,
       wording: wordingOf(parsed.content),
+      ownParts: partsDigest(parsed.content),
+      knownText: textDigest(parsed.content),
       edited: false,
     }
     this.rows.put(record, this.daemon.now())
@@ -122,7 +118,7 @@ export class Drafts {
   async fetch(account: Account, id: string, patience: Urgency): Promise<LiveDraft | undefined> {
     const record = this.rows.get(account.email, id)
     const draft = record && (await account.gmail.draft(id, 'raw', patience).catch(undefinedIfGone))
-    if (!draft || draft.message.labelIds?.includes('TRASH')) return undefined
+    if (!draft || !isStillDraft(draft.message)) return undefined
     const {raw: encoded = '', ...message} = draft.message
     const raw = Buffer.from(encoded, 'base64url')
     const parsed = await parseDraft(account.email, raw)
@@ -149,7 +145,8 @@ export class Drafts {
     const written = await new Writer(this.daemon, account, fields, agentPatience(), live).write()
     const raw = await composeMime(written.mail)
     const parsed = await parseDraft(account.email, raw)
-    const {record: old, isEdited} = live
+    const {isEdited} = live
+    const old = {...live.record, heldSecret: isEdited && (await this.view(live, agentPatience())).hasSecret}
     const both = new Map([...written.record.sources, ...old.sources].map((source) => [digestOf(source), source]))
     this.countSave()
     // Should the daemon die before Gmail answers, the record must already name all that the draft may carry.
@@ -158,7 +155,9 @@ export class Drafts {
     const saved = await account.gmail.updateDraft(old.id, {raw, threadId}, agentPatience()).catch(undefinedIfGone)
     if (!saved) throw noSuchDraft()
     const sources = isEdited ? [...both.values()] : written.record.sources
-    const record = {...old, ...written.record, sources, wording: wordingOf(parsed.content), edited: isEdited}
+    const isOwn = !written.keepsBody || partsDigest(live.parsed.content) === old.ownParts
+    const digests = {wording: wordingOf(parsed.content), ownParts: isOwn ? partsDigest(parsed.content) : ''}
+    const record = {...old, ...written.record, ...digests, sources, edited: isEdited}
     this.rows.put(record, this.daemon.now())
     return {record, message: saved.message, raw, parsed, isEdited}
   }
@@ -190,6 +189,8 @@ export class Drafts {
   private async wireView(live: LiveDraft): Promise<WireDraft> {
     const {shown, body, quoted, note} = await this.view(live, agentPatience())
     const {account, id, fields} = live.record
+    const knownText = textDigest(live.parsed.content)
+    if (knownText !== live.record.knownText) this.rows.put({...live.record, knownText}, this.daemon.now())
     const card = this.desk.ledger.latest(account, draftKey(id))
     return {
       ...{id, account, from: formatAddress(shown.from), subject: shown.subject, body, quoted_text: quoted},

@@ -8,7 +8,7 @@ import type {Account} from '../accounts.js'
 import type {Proposal} from '../approvals/types.js'
 import type {Daemon} from '../context.js'
 import type {Urgency} from '../gmail/quota.js'
-import {aliasesOf, requireAlias} from './aliases.js'
+import {aliasesOf, policyPermits, requireAlias} from './aliases.js'
 import {recipientWarnings} from './correspondents.js'
 import {draftsOf, draftUrl, type LiveDraft} from './drafts.js'
 import {likenessOf, type SendPlan} from './evidence.js'
@@ -22,6 +22,8 @@ export interface SendProposal extends Proposal<SendPlan> {
   recipients: string[]
   /** Whether the agent wrote all of it, which the whitelist requires. */
   isAgentsOwn: boolean
+  /** For the moment of sending, which can come after a long wait for quota. */
+  assertStillAllowed(): void
 }
 
 export async function proposeSend(
@@ -50,6 +52,14 @@ export async function proposeSend(
     gmailUrl: draftUrl(account.email, live.message),
     agentMayRead: live.record.author === 'agent',
     isAgentsOwn: live.record.author === 'agent' && !live.isEdited && !terminalOnly && carried.length === 0,
+    assertStillAllowed() {
+      for (const source of carried) assertMayForward(daemon, source)
+      const isVisible = view.sources.every((source) =>
+        daemon.accounts.find(source.account)?.mailbox.headline(source.id),
+      )
+      if (isVisible && policyPermits(daemon, account, content.from.address)) return
+      throw new Refusal('CONFLICT', 'a rule or a label has just changed, so nothing was sent', 'Look at it again.')
+    },
     warnings: async () => [
       ...contentWarnings(live, view.sources, carried, terminalOnly),
       ...fileWarnings(files),

@@ -25,6 +25,12 @@ export interface DraftRecord {
   wording: string
   /** Set for good once a revision has kept something of the owner's edit. */
   edited: boolean
+  /** Of the parts as Postmaster last composed them from `own` and the original. */
+  ownParts: string
+  /** Of the text as the agent last wrote or read it. */
+  knownText: string
+  /** Set for good once an edit has held a secret, since a revision could take away the words that mark it as one. */
+  heldSecret?: boolean
 }
 
 const KEPT_MS = 180 * 86_400_000

@@ -11,7 +11,7 @@ import type {Daemon} from '../context.js'
 import {GmailError, undefinedIfGone} from '../gmail/errors.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
 import {isWhitelisted, takeAllowance} from './allowance.js'
-import {agentPatience, draftKey, draftsOf, type LiveDraft, noSuchDraft} from './drafts.js'
+import {agentPatience, draftKey, draftsOf, isStillDraft, type LiveDraft, noSuchDraft} from './drafts.js'
 import {findSent, type SendPlan} from './evidence.js'
 import {proposeSend, type SendProposal} from './proposal.js'
 
@@ -63,20 +63,25 @@ export function sendRunner(daemon: Daemon): Runner<SendPlan, SendProposal> {
 
   const closedInGmail = async (job: Job<SendPlan>, patience: Urgency): Promise<Outcome> => {
     const result = await findSent(job, ledger, patience)
-    if (!result) return {status: 'rejected', decidedBy: 'gmail', reason: 'The draft was deleted in Gmail.'}
+    if (!result) return {status: 'rejected', decidedBy: 'gmail', reason: 'The draft was deleted or scheduled in Gmail.'}
     return {status: 'done', decidedBy: 'gmail', reason: 'The owner sent it from Gmail.', result}
   }
 
-  const isInGmail = async (job: Job<SendPlan>, patience: Urgency): Promise<boolean> =>
-    Boolean(await job.account.gmail.draft(idOf(job), 'minimal', patience).catch(undefinedIfGone))
+  const isInGmail = async (job: Job<SendPlan>, patience: Urgency): Promise<boolean> => {
+    const draft = await job.account.gmail.draft(idOf(job), 'minimal', patience).catch(undefinedIfGone)
+    return draft !== undefined && isStillDraft(draft.message)
+  }
 
   const send = async (
     job: Job<SendPlan>,
     depart: Depart<SendPlan>,
-    {raw, plan, content}: SendProposal,
+    {raw, plan, content, assertStillAllowed}: SendProposal,
   ): Promise<Outcome> => {
     const mail = {raw, threadId: content.inReplyTo ? plan.threadId : undefined}
-    const sent = await job.account.gmail.sendDraft(idOf(job), mail, ownerPatience(), () => depart(plan))
+    const sent = await job.account.gmail.sendDraft(idOf(job), mail, ownerPatience(), () => {
+      assertStillAllowed()
+      depart(plan)
+    })
     if (!sent.id) throw new Error('Gmail named no sent message')
     drafts.rows.delete(job.account.email, idOf(job))
     job.account.sync.wake()

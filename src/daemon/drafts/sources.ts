@@ -1,9 +1,13 @@
 // The mail that a draft answers or carries. Its raw text and files pass through memory to Gmail, and nowhere else.
 import {isRefusal, Refusal} from '../../common/refusal.js'
 import {headerValue} from '../../mail/address.js'
+import {inspectHtml} from '../../mail/card/html.js'
 import type {Original} from '../../mail/compose/body.js'
+import {simpleHtml} from '../../mail/compose/html.js'
 import type {OutgoingFile} from '../../mail/compose/mime.js'
 import {readBody} from '../../mail/text/body.js'
+import {htmlToText} from '../../mail/text/html.js'
+import type {MailPart} from '../../mail/types.js'
 import type {Daemon} from '../context.js'
 import {undefinedIfGone} from '../gmail/errors.js'
 import type {Urgency} from '../gmail/quota.js'
@@ -61,9 +65,18 @@ export async function trueOriginal(
   const message = await gmail.message(mail.id, withText ? 'full' : 'metadata', urgency).catch(undefinedIfGone)
   if (!message?.payload) throw notFound('message')
   if (withText) await mailbox.intake.inlineLargeBodies(message, urgency)
-  const texts = withText ? readBody(message.payload).chosen.map(({text}) => text) : []
   const subject = headerValue(message.payload.headers, 'subject')
-  return {...scrubbedOriginal(daemon, mail), subject, text: texts.join('\n\n')}
+  return {...scrubbedOriginal(daemon, mail), subject, ...(withText ? readerSees(message.payload) : {text: ''})}
+}
+
+/** The layout is kept where one HTML part is the whole body. */
+function readerSees(payload: MailPart): Pick<Original, 'text' | 'html'> {
+  const body = readBody(payload)
+  const text = body.chosen.map((rendition) => rendition.text).join('\n\n')
+  const [source] = body.html
+  if (source === undefined || htmlToText(source) !== text) return {text}
+  const html = simpleHtml(source, 'named')
+  return {text: inspectHtml(html).text, html}
 }
 
 export async function referencedFile(

@@ -2,12 +2,13 @@
 import type {SendAttachment, SendContent} from '../../mail/action.js'
 import {present, section, shownBody} from '../../mail/card/body.js'
 import {type Checker, REDACTED} from '../../mail/check.js'
-import {type Body, forwardBody, joinBodies, type Original, quoteBody} from '../../mail/compose/body.js'
+import {type Body, carrierOf, joinBodies, type Original} from '../../mail/compose/body.js'
 import type {ParsedDraft} from '../../mail/compose/parse.js'
 import {recipientsOf} from '../../mail/compose/recipients.js'
 import {prefixedSubject} from '../../mail/compose/reply.js'
 import {dropQuotes, findQuotes} from '../../mail/quotes.js'
 import type {Address, ScrubbedMail} from '../../mail/types.js'
+import {missingWords, partsDigest} from './edits.js'
 import type {DraftRecord} from './rows.js'
 import type {LoadedSource} from './sources.js'
 
@@ -40,7 +41,7 @@ export function viewDraft(facts: DraftFacts, checker: Checker): DraftView {
   const {content, payload} = facts.parsed
   // Scrubbing leans on a value's surroundings, which an edit can change. So where a secret is known, none is trusted.
   const sourcesAreClean = facts.sources.every(({visible}) => visible && !visible.mail.hadSecret)
-  const edited = facts.isEdited && sourcesAreClean ? checker.check(payload) : undefined
+  const edited = facts.isEdited && sourcesAreClean && !facts.record.heldSecret ? checker.check(payload) : undefined
   const scrubbed = edited?.verdict === 'shown' ? edited.mail : undefined
   const {subject, parts, attachments, headers, ...view} = scrubbed
     ? editedText(facts, scrubbed, checker)
@@ -62,8 +63,7 @@ export function viewDraft(facts: DraftFacts, checker: Checker): DraftView {
 /** What the author wrote, with the scrubbed original where the draft has the true one. */
 function ownText({record, parsed, isEdited, sources, original}: DraftFacts): Text {
   const {fields, own, uploaded} = record
-  const carry = fields.forward ? forwardBody : fields.quote ? quoteBody : undefined
-  const carried = original && carry?.(original)
+  const carried = original && carrierOf(fields)?.(original)
   const isHidden = sources.some(({visible}) => !visible)
   const derived = original ? prefixedSubject(fields.forward ? 'Fwd' : 'Re', original.subject) : REDACTED
   const subject = fields.subject ?? (fields.reply_to || fields.forward ? derived : '')
@@ -93,35 +93,43 @@ function noteFor(isHidden: boolean, isEdited: boolean): string | undefined {
     : undefined
 }
 
-function editedText({record, parsed: {content}}: DraftFacts, mail: ScrubbedMail, checker: Checker): Text {
-  const whole = shownBody(content.parts)
-  const plain = content.parts.flatMap(({mimeType, text}) => (mimeType === 'text/plain' ? text : [])).join('\n\n')
-  const scrubbedPlain = whole.differs && !mail.hadSecret ? checker.scrubText(plain) : undefined
+function editedText(facts: DraftFacts, mail: ScrubbedMail, checker: Checker): Text {
+  const {record, parsed} = facts
+  const {content} = parsed
+  const subject = content.subject === record.fields.subject && !mail.hadSecret ? content.subject : mail.subject
+  const {parts, body, quoted} =
+    partsDigest(content) === record.ownParts ? ownText(facts) : editedBody(facts, mail, checker)
   // The author's links and hidden characters still go out, so the owner has to see them whole.
-  const ownWords = [...new Set(record.own.text.split(/[ \n<>()[\]]+/))]
-  const lost = mail.hadSecret ? [] : missingWords(ownWords, whole.text, mail.body)
-  const text = present([
-    mail.body,
-    scrubbedPlain && section('the plain-text version', dropQuotes(scrubbedPlain, findQuotes(scrubbedPlain))),
-    lost.length > 0 && section('also in the text', lost.join('\n')),
-  ])
+  const written = `${record.fields.subject ?? ''}\n${record.own.text}`
+  const shown = `${subject}\n${shownBody(parts).text}`
+  const lost = mail.hadSecret
+    ? []
+    : missingWords(written, `${content.subject}\n${shownBody(content.parts).text}`, shown)
   const extra = (content.headers ?? []).filter(({name}) => name !== 'references')
   return {
-    subject: content.subject === record.fields.subject && !mail.hadSecret ? content.subject : mail.subject,
-    parts: [{mimeType: 'text/plain', text: text.join('\n\n')}],
+    ...{subject, body, quoted},
+    parts: lost.length > 0 ? [plainPart([shownBody(parts).text, section('also in the mail', lost.join('\n'))])] : parts,
     attachments: mail.attachments.map(({filename, mime_type, size}) =>
       withoutContent({mimeType: mime_type, size}, filename),
     ),
     headers: extra.map(({name, value}) => ({name, value: mail.hadSecret ? REDACTED : checker.scrubText(value)})),
-    body: mail.body,
     hasSecret: mail.hadSecret,
   }
 }
 
-/** Those of `words` that scrubbing took from `whole`. Plain words are passed over, as they always survive. */
-function missingWords(words: string[], whole: string, scrubbed: string): string[] {
-  const odd = words.filter((word) => /:\/\/|^www\.|[\p{C}\p{Default_Ignorable_Code_Point}]/u.test(word))
-  return odd.slice(0, 500).filter((word) => whole.includes(word) && !scrubbed.includes(word))
+function editedBody(
+  {parsed: {content}}: DraftFacts,
+  mail: ScrubbedMail,
+  checker: Checker,
+): Pick<Text, 'parts' | 'body' | 'quoted'> {
+  const plain = content.parts.flatMap(({mimeType, text}) => (mimeType === 'text/plain' ? text : [])).join('\n\n')
+  const other = shownBody(content.parts).differs && !mail.hadSecret ? checker.scrubText(plain) : undefined
+  const texts = present([mail.body, other && section('the plain-text version', dropQuotes(other, findQuotes(other)))])
+  return {parts: [plainPart(texts)], body: mail.body}
+}
+
+function plainPart(texts: string[]): SendContent['parts'][number] {
+  return {mimeType: 'text/plain', text: texts.join('\n\n')}
 }
 
 /** Even a file's hash stays out, since a short secret could be guessed from it. */

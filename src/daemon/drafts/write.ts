@@ -3,7 +3,7 @@ import type {DraftFields} from '../../client/wire/areas/acting.js'
 import {Refusal} from '../../common/refusal.js'
 import {headerValue, parseAddresses} from '../../mail/address.js'
 import {inspectHtml} from '../../mail/card/html.js'
-import {type Body, forwardBody, joinBodies, quoteBody, signatureBody, writtenBody} from '../../mail/compose/body.js'
+import {type Body, carrierOf, joinBodies, signatureBody, writtenBody} from '../../mail/compose/body.js'
 import {checkFileBytes, type Outgoing, type OutgoingFile} from '../../mail/compose/mime.js'
 import type {ParsedDraft} from '../../mail/compose/parse.js'
 import {distinct, parseRecipient} from '../../mail/compose/recipients.js'
@@ -15,6 +15,7 @@ import type {Urgency} from '../gmail/quota.js'
 import {findAttachment} from '../mailbox/attachments.js'
 import type {VisibleMail} from '../mailbox/mailbox.js'
 import {type Alias, type Aliases, aliasesOf, findAlias, requireAlias} from './aliases.js'
+import {textDigest} from './edits.js'
 import type {DraftRecord, Source} from './rows.js'
 import {readSource, referencedFile, trueOriginal} from './sources.js'
 import {peopleText} from './view.js'
@@ -22,6 +23,8 @@ import {peopleText} from './view.js'
 export interface Written {
   mail: Outgoing
   threadId?: string
+  /** Whether the body is the one that Gmail already had. */
+  keepsBody: boolean
   record: Pick<DraftRecord, 'fields' | 'own' | 'sources' | 'uploaded'>
 }
 
@@ -55,11 +58,11 @@ export class Writer {
     const {attachments: _attachments, ...rest} = named
     this.fields = {...earlier?.record.fields, ...rest}
     checkCombination(this.fields, earlier?.record.fields)
-    if (earlier?.isEdited && this.names('format', 'quote') && !this.names('body'))
+    if (earlier?.isEdited && this.wouldLoseEdit(earlier))
       throw new Refusal(
         'CONFLICT',
         "this would replace the owner's edit of the text",
-        'Read the draft, and give `body` too.',
+        'Read the draft, and then give the whole new `body`.',
       )
   }
 
@@ -80,12 +83,24 @@ export class Writer {
     return {
       mail: {from, ...people, replyTo, subject, body, files, ...this.threading(answered)},
       threadId: answered?.account === this.account.email ? answered.threadId : undefined,
+      keepsBody: this.keepsBody(),
       record: {fields: this.fields, own, uploaded, sources: source ? [source, ...sources] : sources},
     }
   }
 
   private names(...fields: (keyof DraftFields)[]): boolean {
     return fields.some((field) => this.named[field] !== undefined)
+  }
+
+  /** Gmail keeps no earlier version of a draft, so only an agent that has read the owner's text may replace it. */
+  private wouldLoseEdit({record, parsed}: Earlier): boolean {
+    return this.names('body') ? textDigest(parsed.content) !== record.knownText : this.names('format', 'quote')
+  }
+
+  /** A new From brings its own signature, but never at the cost of the owner's edit. */
+  private keepsBody(): boolean {
+    const {earlier} = this
+    return earlier !== undefined && !this.names('body', 'format', 'quote') && (earlier.isEdited || !this.names('from'))
   }
 
   private typed(field: 'to' | 'cc' | 'bcc'): Address[] | undefined {
@@ -137,12 +152,11 @@ export class Writer {
   ): Promise<{subject: string; body: Body; own: Body}> {
     const {earlier, fields} = this
     const subject = this.named.subject ?? earlier?.parsed.content.subject
-    // A new From brings its own signature, but never at the cost of the owner's edit.
-    if (earlier && !this.names('body', 'format', 'quote') && (earlier.isEdited || !this.names('from')))
+    if (earlier && this.keepsBody())
       return {subject: subject ?? '', body: bodyOf(earlier.parsed), own: earlier.record.own}
 
     const own = joinBodies([writtenBody(fields.body ?? '', fields.format), signatureBody(alias.signature)])
-    const carry = fields.forward ? forwardBody : fields.quote ? quoteBody : undefined
+    const carry = carrierOf(fields)
     if (!original) return {subject: subject ?? '', body: own, own}
     const whole = await trueOriginal(this.daemon, original, carry !== undefined, this.urgency)
     const derived = prefixedSubject(fields.forward ? 'Fwd' : 'Re', whole.subject)
@@ -194,6 +208,9 @@ function derivedRecipients({mail}: VisibleMail, own: string[], all: boolean): {t
   const from = {name: parseAddresses(mail.from)[0]?.name ?? '', address: mail.envelope.sender}
   const {to, cc} = replyRecipients({...mail.envelope, from}, own, all)
   const seen = peopleText(mail)
+  // Repeats are dropped from a list, which would tell the agent when it had guessed a redacted address.
+  if (mail.hadSecret && cc.some(({address}) => !seen.includes(address.toLowerCase())))
+    throw new Refusal('BAD_ADDRESS', 'an address on this mail is redacted', 'Leave out `reply_all`, and give `cc`.')
   const named = ({name, address}: Address): Address => ({name: seen.includes(name.toLowerCase()) ? name : '', address})
   return {to: to.map(named), cc: cc.map(named)}
 }

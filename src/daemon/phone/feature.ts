@@ -28,7 +28,7 @@ export function phoneFeature(daemon: Daemon): Feature {
       'GET /approvals/{id}/slack': async ({id}, request) => {
         request.note({approval_id: id})
         const {relayMessage} = await import('./slack/relay.js')
-        return {...relayMessage(daemon, id), unfurl_links: false, unfurl_media: false}
+        return {...(await relayMessage(daemon, id)), unfurl_links: false, unfurl_media: false}
       },
 
       'POST /approvals/slack': async ({body, timestamp, signature}, request) => {

@@ -46,7 +46,7 @@ export function receiptOf({id, chat}: Connection, message: string): string {
   return `${id} ${chat} ${message}`
 }
 
-/** True only the first time: both services deliver again what they think was lost, and a relay can be replayed. */
+/** True only the first time: both services deliver again what they think was lost. */
 export function isFirstReceipt({store, now}: Core, id: string): boolean {
   return store.run('INSERT OR IGNORE INTO phone_received VALUES (?, ?)', id, now()) > 0
 }

@@ -1,3 +1,4 @@
+import {capitalised} from '../../common/sentence.js'
 import type {Approval, ApprovalStatus} from '../approvals/types.js'
 
 const HEADINGS: Record<ApprovalStatus, string> = {
@@ -31,12 +32,8 @@ export function when(time: number): string {
   return new Date(time).toLocaleString('en-GB', {...parts, timeZoneName: 'short'})
 }
 
-export function sentence(text: string): string {
-  return `${text.charAt(0).toUpperCase()}${text.slice(1)}.`
-}
-
 export function explanation({message, hint}: {message: string; hint: string}): string {
-  return `${sentence(message)} ${hint.replaceAll('`', '"')}`
+  return `${capitalised(message)}. ${hint.replaceAll('`', '"')}`
 }
 
 export function outcomeOf(approval: Approval): {heading: string; detail: string} {

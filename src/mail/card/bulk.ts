@@ -14,6 +14,7 @@ export function counted(count: number, noun: string): string {
 export function bulkCard(content: BulkContent): CardText {
   const senders = bySender(content.mails)
   const request = describe(content.action, counted(content.mails.length, 'mail'))
+  const whose = senders.length === 1 ? senders[0]?.[0] : counted(senders.length, 'sender')
   const fields = {
     Account: content.account,
     'Add labels': content.add.join(', '),
@@ -21,7 +22,7 @@ export function bulkCard(content: BulkContent): CardText {
   }
   return {
     title: `${request}?`,
-    summary: `${request} from ${senders.length === 1 ? senders[0]?.[0] : counted(senders.length, 'sender')}`,
+    summary: content.mails.some(({sender}) => sender) ? `${request} from ${whose}` : request,
     fields: Object.entries(fields).flatMap(([label, value]) => (value ? [{label, value}] : [])),
     warnings: content.action === 'trash' ? ['Gmail deletes mail for good after 30 days in the trash.'] : [],
     body: senders.map(([sender, subjects]) => senderLines(sender, subjects, content.mails.length)).join('\n'),

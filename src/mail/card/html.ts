@@ -19,7 +19,7 @@ const words = (list: string): Set<string> => new Set(list.split(' '))
 const BLOCKS = words('blockquote br div h1 h2 h3 h4 h5 h6 hr li ol p pre table tr ul')
 const INLINE = words('a b body code em font head html i img s span strike strong sub sup tbody td th thead u wbr')
 const PLAIN_ATTRIBUTES = words(
-  'align alt border cellpadding cellspacing class color data-smartmail dir face height href rel size src start style target width',
+  'align alt border cellpadding cellspacing class color colspan data-smartmail dir face height href rel rowspan size src start style target width',
 )
 const PLAIN_STYLE =
   /^\s*(?:$|(?:margin|padding|border)[a-z-]*:[^-]*$|(?:text-align|font-family|font-weight|font-style):)/i

@@ -1,6 +1,6 @@
-import {Parser} from 'htmlparser2'
 import {inspectHtml} from '../card/html.js'
-import {isPlainLink, looksLikeMarkdown, markdownToHtml} from './markdown.js'
+import {simpleHtml, textToHtml} from './html.js'
+import {looksLikeMarkdown, markdownToHtml} from './markdown.js'
 
 /** Both alternatives of a body. Gmail's own page hard-wraps a draft that has no HTML one. */
 export interface Body {
@@ -18,10 +18,10 @@ export interface Original {
   date: string
   subject: string
   text: string
+  /** From `simpleHtml`. Without it, the text stands for it. */
+  html?: string
 }
 
-const SIGNATURE_TAGS = new Set('a b br div em i li ol p strong table tbody td tr u ul'.split(' '))
-const UNSHOWN_TAGS = new Set(['script', 'style', 'title'])
 const QUOTE_STYLE = 'margin:0 0 0 .8ex;border-left:1px solid #ccc;padding-left:1ex'
 
 /** The text alternative is always the agent's text, character for character. */
@@ -33,7 +33,7 @@ export function writtenBody(written: string, format: BodyFormat = 'auto'): Body 
 
 /** Gmail keeps a signature as HTML. Only text, simple formatting and links are kept, so that nothing loads. */
 export function signatureBody(signatureHtml: string): Body | undefined {
-  const html = simpleHtml(signatureHtml)
+  const html = simpleHtml(signatureHtml, 'left out')
   const {text} = inspectHtml(html)
   return text ? {text, html: `<div class="gmail_signature">${html}</div>`} : undefined
 }
@@ -42,18 +42,28 @@ export function quoteBody(original: Original): Body {
   const attribution = `On ${original.date}, ${original.from} wrote:`
   const text = unixLines(original.text).trimEnd()
   const quoted = text.split('\n').map((line) => (line ? `> ${line}` : '>'))
-  const block = `<blockquote class="gmail_quote" style="${QUOTE_STYLE}">${textToHtml(text)}</blockquote>`
+  const block = `<blockquote class="gmail_quote" style="${QUOTE_STYLE}">${original.html ?? textToHtml(text)}</blockquote>`
   return {
     text: `${attribution}\n${quoted.join('\n')}`,
     html: `<div class="gmail_quote">${textToHtml(attribution)}<br>${block}</div>`,
   }
 }
 
-export function forwardBody({from, date, subject, to, cc, text: body}: Original): Body {
+export function forwardBody({from, date, subject, to, cc, text: written, html}: Original): Body {
   const headers = Object.entries({From: from, Date: date, Subject: subject, To: to, Cc: cc})
   const lines = headers.filter(([, value]) => value).map(([name, value]) => `${name}: ${value}`)
-  const text = ['---------- Forwarded message ---------', ...lines, '', unixLines(body).trimEnd()].join('\n')
-  return {text, html: `<div class="gmail_quote">${textToHtml(text)}</div>`}
+  const heading = ['---------- Forwarded message ---------', ...lines, '\n'].join('\n')
+  const text = unixLines(written).trimEnd()
+  return {
+    text: heading + text,
+    html: `<div class="gmail_quote">${textToHtml(heading)}${html ?? textToHtml(text)}</div>`,
+  }
+}
+
+/** How a draft carries its original, if it does. */
+export function carrierOf(fields: {forward?: string; quote?: boolean}): ((original: Original) => Body) | undefined {
+  if (fields.forward) return forwardBody
+  return fields.quote ? quoteBody : undefined
 }
 
 export function joinBodies(bodies: (Body | undefined)[]): Body {
@@ -64,35 +74,4 @@ export function joinBodies(bodies: (Body | undefined)[]): Body {
 
 export function unixLines(text: string): string {
   return text.replace(/\r\n?/g, '\n')
-}
-
-function escapeHtml(text: string): string {
-  return text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;').replaceAll('"', '&quot;')
-}
-
-function textToHtml(text: string): string {
-  return escapeHtml(text)
-    .replaceAll('\t', '    ')
-    .replace(/^ | (?= )/gm, '&nbsp;')
-    .replaceAll('\n', '<br>')
-}
-
-function simpleHtml(html: string): string {
-  let kept = ''
-  let unshown = 0
-  new Parser({
-    onopentag(tag, {href}) {
-      if (UNSHOWN_TAGS.has(tag)) unshown++
-      if (!SIGNATURE_TAGS.has(tag)) return
-      kept += tag === 'a' && href && isPlainLink(href) ? `<a href="${escapeHtml(href)}">` : `<${tag}>`
-    },
-    ontext(text) {
-      if (unshown === 0) kept += escapeHtml(text)
-    },
-    onclosetag(tag) {
-      if (UNSHOWN_TAGS.has(tag)) unshown--
-      if (SIGNATURE_TAGS.has(tag) && tag !== 'br') kept += `</${tag}>`
-    },
-  }).end(html)
-  return kept
 }

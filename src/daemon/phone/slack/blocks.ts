@@ -23,7 +23,6 @@ function linkText(target: string, label?: string): string {
   return /^https?:/.test(target) && !target.endsWith(label) ? `${label} (${target})` : label
 }
 
-/** Every block has an id of ours, so that Slack adds none and a relayed card can be compared. */
 export function slackBlocks({heading, lines, footer, link, buttons}: Drawing): KnownBlock[] {
   const controls: Button[] = buttons.map(({label, token, tone}, index) => ({
     type: 'button',

@@ -4,17 +4,17 @@
 import {notPending} from '../../../client/wire/approval.js'
 import {canonicalJson, sha256} from '../../../common/canonical.js'
 import {Refusal} from '../../../common/refusal.js'
+import {reviewForAgent} from '../../approvals/agent-card.js'
 import {approvalsOf} from '../../approvals/approvals.js'
 import type {Approval} from '../../approvals/types.js'
 import type {Daemon} from '../../context.js'
 import {cardPages} from '../card.js'
 import {connectionsOf, mayApprove, type Relay} from '../connections.js'
 import {decide} from '../decide.js'
-import {isFirstReceipt, pruneLedger} from '../ledger.js'
 import {type Action, drawingOf} from '../page.js'
 import {SLACK_ROOM, slackBlocks} from './blocks.js'
 import {type BlockActions, blockActions, clickOf} from './payloads.js'
-import {type SignedRequest, signatureProblem} from './signature.js'
+import {MAX_SKEW_SECONDS, type SignedRequest, signatureProblem} from './signature.js'
 
 interface RelayCard {
   /** Slack rewrites addresses and links in a message's `text`, so it holds none. */
@@ -22,6 +22,17 @@ interface RelayCard {
   blocks: unknown[]
   actions: Map<string, Action>
 }
+
+interface SpentClick {
+  digest: string
+  at: number
+}
+
+const SPENT = 'relayed clicks'
+/** Longer than a timestamp counts, from five minutes ahead to five minutes old. */
+const SPENT_KEPT_MS = 3 * MAX_SKEW_SECONDS * 1000
+/** What Slack may add to, or rewrite in, the blocks that it stores. None of it changes what they say. */
+const COSMETIC = new Set(['block_id', 'emoji', 'verbatim', 'border', 'contains_padding'])
 
 /** What Slack itself adds to a message. Any other field, such as `attachments`, `files` or `edited`, refuses it. */
 const PLAIN_FIELDS = new Set([
@@ -60,9 +71,20 @@ function render(daemon: Daemon, relay: Relay, id: string): RelayCard {
   return {text: page.heading, blocks: slackBlocks(drawing), actions}
 }
 
-export function relayMessage(daemon: Daemon, id: string): {text: string; blocks: unknown[]} {
-  const {text, blocks} = render(daemon, relayOf(daemon), id)
+export async function relayMessage(daemon: Daemon, id: string): Promise<{text: string; blocks: unknown[]}> {
+  const relay = relayOf(daemon)
+  await reviewForAgent(daemon, id)
+  const {text, blocks} = render(daemon, relay, id)
   return {text, blocks}
+}
+
+/** True only the first time. It is kept in the vault, so that an older copy of the store cannot revive a click. */
+function spend({vault, now}: Daemon, body: string): boolean {
+  const recent = (vault.section<SpentClick[]>(SPENT) ?? []).filter(({at}) => at > now() - SPENT_KEPT_MS)
+  const digest = sha256(body)
+  if (recent.some((click) => click.digest === digest)) return false
+  vault.setSection(SPENT, [...recent, {digest, at: now()}])
+  return true
 }
 
 function parseClick(body: string): BlockActions {
@@ -75,7 +97,7 @@ function parseClick(body: string): BlockActions {
 
 /** Slack may write out a default, or leave one out. Neither changes what is seen. */
 function withoutDefaults(blocks: unknown): string {
-  const isDefault = (key: string, value: unknown): boolean => key === 'emoji' || value === false || value === 0
+  const isDefault = (key: string, value: unknown): boolean => COSMETIC.has(key) || value === false || value === 0
   return canonicalJson(
     JSON.parse(JSON.stringify(blocks ?? null, (key, value) => (isDefault(key, value) ? undefined : value))),
   )
@@ -101,10 +123,7 @@ export function relayClick(daemon: Daemon, request: SignedRequest, note: (detail
   const [id = ''] = click.token.split('.')
   note({slack_user: click.user, approval_id: id.slice(0, 64)})
   // Spent whatever follows: a click that is refused now must not count later.
-  pruneLedger(daemon)
-  if (!daemon.store.durably(() => isFirstReceipt(daemon, `relay ${sha256(request.body)}`))) {
-    throw badProof('this click was forwarded before', 'Each click counts once.')
-  }
+  if (!spend(daemon, request.body)) throw badProof('this click was forwarded before', 'Each click counts once.')
   if (!mayApprove(daemon, 'slack', relay, click)) throw badProof('this Slack user may not approve', 'Ask the owner.')
   const card = render(daemon, relay, id)
   const action = card.actions.get(click.token)
