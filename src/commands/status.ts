@@ -1,6 +1,6 @@
 import {ApiClient} from '../client/api.js'
 import {findHome} from '../client/find-home.js'
-import type {Health} from '../client/wire/health.js'
+import type {AgentHealth} from '../client/wire/health.js'
 import {BaseCommand} from './_base.js'
 
 export default class Status extends BaseCommand {
@@ -8,7 +8,7 @@ export default class Status extends BaseCommand {
   static override examples = ['<%= config.bin %> status', '<%= config.bin %> status --json']
   static override enableJsonFlag = true
 
-  async run(): Promise<Health> {
+  async run(): Promise<AgentHealth> {
     const {flags} = await this.parse(Status)
     const home = await findHome(flags.home)
     const health = await new ApiClient(home).call('GET /health', {})

@@ -1,6 +1,6 @@
 // Health, pause and the audit log.
 import {readFileSync} from 'node:fs'
-import type {Health} from '../client/wire/health.js'
+import type {AgentHealth, Health} from '../client/wire/health.js'
 import {within} from '../common/async.js'
 import {packagePath} from '../common/package.js'
 import type {Account} from './accounts.js'
@@ -19,6 +19,10 @@ function accountHealth({email, access, gmail, sync}: Account): Health['accounts'
     in_sync: sync.inSync,
     quota: {used: gmail.quota.used, limit: Number.isFinite(limit) ? limit : null},
   }
+}
+
+function forAgent(health: Health): AgentHealth {
+  return {...health, accounts: health.accounts.map((account) => ({...account, quota: {limit: account.quota.limit}}))}
 }
 
 function overallStatus({gate, accounts}: Daemon, health: Health): Health['status'] {
@@ -71,7 +75,7 @@ export function controlFeature(daemon: Daemon, features: Feature[]): Feature {
 
   return {
     api: {
-      'GET /health': health,
+      'GET /health': async () => forAgent(await health()),
       'POST /pause': () => setPaused(true) ?? {status: 'paused'},
     },
     admin: {

@@ -1,18 +1,34 @@
 // What the daemon's sockets have in common: listening, JSON in, and refusals out.
 import {chmodSync, rmSync} from 'node:fs'
+import {STATUS_CODES} from 'node:http'
+import type {Socket} from 'node:net'
 import Fastify, {type FastifyInstance, type FastifyReply} from 'fastify'
 import type {z} from 'zod'
 import {errorCode} from '../common/files.js'
 import {Refusal, refusalStatus} from '../common/refusal.js'
 
 const MAX_BODY_BYTES = 1024 * 1024
+// The longest query, in a script that takes 12 bytes a character once it is percent-encoded, and a page token.
+const MAX_HEADER_BYTES = 64 * 1024
 const MAX_CONNECTIONS = 512
 const CLOSE_GRACE_MS = 3000
 
+function refusalBody({message, code, hint, retryAfterSeconds}: Refusal): object {
+  return {error: message, code, hint, retry_after: retryAfterSeconds}
+}
+
 export function sendRefusal(reply: FastifyReply, refusal: Refusal): FastifyReply {
-  const {message, code, hint, retryAfterSeconds} = refusal
-  if (retryAfterSeconds) reply.header('retry-after', retryAfterSeconds)
-  return reply.code(refusalStatus[code]).send({error: message, code, hint, retry_after: retryAfterSeconds})
+  if (refusal.retryAfterSeconds) reply.header('retry-after', refusal.retryAfterSeconds)
+  return reply.code(refusalStatus[refusal.code]).send(refusalBody(refusal))
+}
+
+/** For what Node cannot parse as HTTP, such as the bare space or `é` that curl leaves in a query. */
+function refuseOnSocket(error: Error, socket: Socket): void {
+  const refusal = malformed(error)
+  const [status, body] = [refusalStatus[refusal.code], JSON.stringify(refusalBody(refusal))]
+  const headers = `content-type: application/json\r\ncontent-length: ${Buffer.byteLength(body)}\r\nconnection: close`
+  if (socket.writable) socket.write(`HTTP/1.1 ${status} ${STATUS_CODES[status]}\r\n${headers}\r\n\r\n${body}`)
+  socket.destroy()
 }
 
 function malformed(error: unknown): Refusal {
@@ -23,7 +39,13 @@ function malformed(error: unknown): Refusal {
       'A draft may hold 25 MB of attachments, and any other request 1 MB.',
     )
   }
-  return new Refusal('BAD_REQUEST', 'the request is malformed', 'Percent-encode the URL, and send the body as JSON.')
+  if (errorCode(error) === 'HPE_HEADER_OVERFLOW')
+    return new Refusal('TOO_LARGE', 'the URL and headers are over 64 KB', 'Shorten the query.')
+  return new Refusal(
+    'BAD_REQUEST',
+    'the request is malformed',
+    "Percent-encode the URL (with curl: -G --data-urlencode 'q=…'), and send the body as JSON.",
+  )
 }
 
 /** Bodies arrive as text whatever their content type, since `curl -d` calls JSON a form. */
@@ -33,6 +55,8 @@ export function createServer(refuse: (reply: FastifyReply, refusal: Refusal) => 
   }
   const app = Fastify({
     bodyLimit: MAX_BODY_BYTES,
+    http: {maxHeaderSize: MAX_HEADER_BYTES},
+    clientErrorHandler: refuseOnSocket,
     requestTimeout: 120_000,
     exposeHeadRoutes: false,
     return503OnClosing: false,

@@ -46,7 +46,8 @@ function offersOneClick(headers: Header[]): boolean {
   return post === 'list-unsubscribe=one-click' && isSigned(headers, ['list-unsubscribe', 'list-unsubscribe-post'])
 }
 
-function soleSender(headers: Header[]): string {
+/** The one valid From address in lower case, or ''. */
+export function soleSender(headers: Header[]): string {
   const [from = '', ...moreHeaders] = headerValues(headers, 'from')
   const [mailbox, ...moreMailboxes] = parseAddresses(from)
   // Programs disagree on which of two bracketed addresses is the sender.

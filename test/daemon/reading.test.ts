@@ -63,6 +63,23 @@ describe('search', () => {
     expect((await pm.get(`/search?q=other&page_token=${first.body.next_page_token}`)).body.code).toBe('BAD_PAGE_TOKEN')
   })
 
+  test('goes on without listing the whole mailbox when the last mail shown no longer matches', async () => {
+    const google = await testGoogle()
+    google.account().seed(5000)
+    const pm = await startPostmaster({google})
+    const first = await pm.get('/search?q=in:inbox&max=3')
+    pm.gmail.modify(ids(first)[2], {remove: ['INBOX']})
+    google.resetCalls()
+    expect(ids(await pm.get(`/search?q=in:inbox&max=3&page_token=${first.body.next_page_token}`))).toHaveLength(3)
+    expect(google.callsTo('messages.list')).toHaveLength(1)
+  })
+
+  test('takes the longest query in any script, and says why it refuses a longer URL', async () => {
+    const pm = await startPostmaster()
+    expect((await pm.get(searchPath('請'.repeat(2001)))).body.code).toBe('BAD_QUERY')
+    expect((await pm.get(searchPath('a'.repeat(70_000)))).body.code).toBe('TOO_LARGE')
+  })
+
   test('returns the other hits when one is deleted before it is fetched', async () => {
     const google = await testGoogle()
     const [gone, kept] = google.account().seed(2)
@@ -161,6 +178,7 @@ test.each([
   ['/search?page_token=%7B', 400, 'BAD_PAGE_TOKEN'],
   ['/message/..%2Fsettings', 404, 'NOT_FOUND'],
   ['/message/a?account=all', 400, 'BAD_REQUEST'],
+  ['/search?q=café', 400, 'BAD_REQUEST'],
   ['/%zz', 400, 'BAD_REQUEST'],
   ['/nowhere', 404, 'NOT_FOUND'],
 ])('%s is refused with a cause and a hint', async (path, status, code) => {

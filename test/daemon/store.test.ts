@@ -44,3 +44,8 @@ test('text is stored whole, whatever it holds', () => {
   expect(store.setting('', 'odd')).toBe(odd)
   expect(store.get('SELECT 1 FROM settings WHERE name = ?', odd)).toBeUndefined()
 })
+
+test.each([undefined, true, {}])('%s as a value is an error, and does not end the process', (value) => {
+  const store = new Store(join(scratchDir(), 'store.db'), keys)
+  expect(() => store.get('SELECT ?', value)).toThrow(/not a string, a number or null/)
+})

@@ -90,3 +90,13 @@ test('a revoked sign-in is named with its fix, and the daemon stays up', async (
     hint: expect.stringContaining('account reauth'),
   })
 })
+
+test('a deleted OAuth client is named with its own fix', async () => {
+  const google = await testGoogle()
+  google.intercept(({method}) => (method.includes('token') ? {status: 401, reason: 'deleted_client'} : undefined))
+  const pm = await startPostmaster({google})
+  expect((await pm.get('/search')).body).toMatchObject({
+    error: expect.stringContaining('deleted_client'),
+    hint: expect.stringContaining('--client'),
+  })
+})

@@ -128,3 +128,40 @@ test('mail under the blocked label cannot be released', async () => {
   const {id} = await pm.gmail.deliver(plain, {labels: ['agent-blocked']})
   await expect(pm.admin.call('mail.release', {id})).rejects.toMatchObject({code: 'DENIED'})
 })
+
+const quoting = (id) => ({
+  from: 'bob@example.net',
+  subject: 'Re: Results',
+  text: 'Good news!\n\nOn Monday, Ann wrote:\n> The biopsy was clear.',
+  inReplyTo: id,
+})
+
+test.each([
+  ['arrived since the start', {blocked_senders: ['example.org']}, ['Filed'], false],
+  ['arrived since the start and went to the trash', {blocked_senders: ['example.org']}, ['TRASH'], false],
+  ['is in the trash', {blocked_senders: ['example.org']}, ['TRASH'], true],
+  ['only a pattern blocks', {blocked_sender_patterns: ['^ann@']}, ['Filed'], true],
+  ['only a glob blocks', {blocked_senders: ['a*@example.org']}, ['Filed'], true],
+])("a reply loses its quote of a blocked sender's unfetched mail that %s", async (_name, scrub, labels, isOld) => {
+  const google = await testGoogle()
+  const start = () => startPostmaster({google, policy: {scrub}})
+  const running = isOld ? undefined : await start()
+  const {id} = await google.account().deliver(plain, {labels})
+  const reply = await google.account().deliver(quoting(id), {labels: ['Filed']})
+  const pm = running ?? (await start())
+  await pm.synced()
+  for (const path of [`/message/${reply.id}`, `/thread/${reply.threadId}`, '/search?q=news']) {
+    const {raw} = await pm.get(path)
+    expect(raw, path).toContain('Good news')
+    expect(raw, path).not.toContain('biopsy')
+  }
+})
+
+test('blocked mail is not evicted, so that a new blocked label can be put back on it', async () => {
+  const pm = await startPostmaster()
+  const [blocked, other] = pm.gmail.seed(2)
+  await pm.get('/search')
+  pm.gmail.modify(blocked, {add: ['agent-blocked']})
+  await pm.synced()
+  expect(pm.daemon.accounts.get().rows.surplus(0)).toMatchObject([{id: other}])
+})

@@ -44,13 +44,16 @@ export interface OutgoingMail {
   threadId?: string
 }
 
-type Format = 'minimal' | 'metadata' | 'full' | 'raw'
+export type Format = 'minimal' | 'metadata' | 'full' | 'raw'
+
+export const GMAIL_ID = /^[\w-]{1,64}$/
+export const BODY_UNITS = 60
 
 const me = {userId: 'me'}
 const MAX_INLINE_BYTES = 3 * 1024 * 1024
 
 function readCost(format: Format): number {
-  return format === 'full' || format === 'raw' ? 60 : 20
+  return format === 'full' || format === 'raw' ? BODY_UNITS : 20
 }
 
 /** A small mail travels in the JSON; a large one needs the upload endpoint. */
@@ -137,7 +140,7 @@ export class GmailClient extends Transport {
     return Buffer.from(body.data ?? '', 'base64url')
   }
 
-  async thread(id: string, format: 'minimal' | 'full', urgency: Urgency): Promise<GmailMessage[]> {
+  async thread(id: string, format: Exclude<Format, 'raw'>, urgency: Urgency): Promise<GmailMessage[]> {
     const thread = await this.call(
       {units: format === 'full' ? 120 : 40, send: (users, options) => users.threads.get({...me, id, format}, options)},
       urgency,

@@ -27,6 +27,11 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is Gmail
   return error instanceof GmailError && statuses.includes(error.status)
 }
 
+/** Gmail answers 400 to an id that is not of its form. */
+export function isUnknownId(error: unknown): boolean {
+  return hasStatus(error, 404, 400) && error.code === 'GMAIL_REFUSED'
+}
+
 /** For `.catch`: something that Gmail no longer has is an answer, not a failure. */
 export function undefinedIfGone(error: unknown): undefined {
   if (hasStatus(error, 404)) return undefined
@@ -38,6 +43,15 @@ export function signInExpired(email: string, status: number): GmailError {
     'SIGN_IN_EXPIRED',
     `Google no longer accepts the sign-in of ${email}: it was revoked, the password changed, or the OAuth app is still in Testing, where a sign-in lasts 7 days`,
     `Publish the app at https://console.cloud.google.com/auth/audience, then run \`postmaster account reauth ${email}\`.`,
+    status,
+  )
+}
+
+function clientRefused(email: string, reason: string, status: number): GmailError {
+  return new GmailError(
+    'SIGN_IN_EXPIRED',
+    `Google no longer accepts the OAuth client of ${email} (${reason}): it was deleted or disabled, or its secret was replaced`,
+    `Download a Desktop client from https://console.cloud.google.com/auth/clients, then run \`postmaster account reauth ${email} --client FILE\`.`,
     status,
   )
 }
@@ -84,6 +98,7 @@ export function toGmailError(error: unknown, email: string): GmailError {
   if (status >= 500 || status === 408) {
     return new GmailError('GMAIL_UNAVAILABLE', `Gmail failed (HTTP ${status})`, 'Try again shortly.', status, true)
   }
+  if (isOAuth && /_client$/.test(reason)) return clientRefused(email, reason, status)
   if (status === 401 || isOAuth) return signInExpired(email, status)
   const message = `Gmail refused the request (${`HTTP ${status} ${reason}`.trim()})`
   if (reason === 'failedPrecondition') return new GmailError('GMAIL_UNAVAILABLE', message, 'Try again shortly.', status)

@@ -33,15 +33,18 @@ interface Bucket {
   backgroundUnits: number
 }
 
-interface Waiter {
+interface Demand {
   units: number
   urgency: Urgency
+}
+
+interface Waiter extends Demand {
   grant: (release: () => void) => void
   refuse: (refusal: Refusal) => void
 }
 
 /** Each class leaves a little for those above it: history can always be read, and a stored page can always be listed. */
-function ceiling(limit: number, {units, urgency: {priority}}: Waiter): number {
+function ceiling(limit: number, {units, urgency: {priority}}: Demand): number {
   if (priority === 'sync') return limit
   if (priority === 'urgent') return limit - Math.min(60, limit * 0.1)
   if (priority === 'bulk') return limit * 0.8
@@ -73,6 +76,13 @@ export class QuotaScheduler {
       this.waiters.push({units, urgency, grant, refuse})
       this.reconsider()
     })
+  }
+
+  /** The seconds to wait if such a call could not start in time, and otherwise 0. */
+  shortfall(units: number, urgency: Urgency): number {
+    const now = this.now()
+    const readyAt = this.readyAt({units, urgency}, now)
+    return readyAt > now && readyAt >= urgency.deadline ? Math.ceil((readyAt - now) / 1000) : 0
   }
 
   /** Google said to slow down, perhaps because another program shares the account. */
@@ -107,7 +117,7 @@ export class QuotaScheduler {
     if (Number.isFinite(nextTurn)) this.timer = setTimeout(() => this.reconsider(), nextTurn - now + 1)
   }
 
-  private readyAt(waiter: Waiter, now: number): number {
+  private readyAt(waiter: Demand, now: number): number {
     const limit = this.limit()
     const isBackground = waiter.urgency.priority === 'background'
     let room = ceiling(limit, waiter) - waiter.units

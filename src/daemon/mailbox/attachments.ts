@@ -7,7 +7,8 @@ import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
 import {hasStatus} from '../gmail/errors.js'
 import type {Urgency} from '../gmail/quota.js'
-import {notFound, type VisibleMail} from './mailbox.js'
+import type {VisibleMail} from './mailbox.js'
+import {changedMeanwhile, notFound} from './refusals.js'
 import type {Scrubbing} from './scrubbing.js'
 
 export interface AttachmentText {
@@ -63,6 +64,10 @@ export class Attachments {
     throw new Refusal('UNREADABLE', result.unreadable.message, result.unreadable.hint)
   }
 
+  isStored(id: string, part: string): boolean {
+    return this.stored(id, part) !== undefined
+  }
+
   /** Raw bytes, for a draft or the extractor. They never go to the agent or to disk. */
   async bytes(visible: VisibleMail, part: string, urgency: Urgency): Promise<AttachmentBytes> {
     findAttachment(visible, part)
@@ -102,8 +107,12 @@ export class Attachments {
       if (isRefusal(error, 'UNREADABLE', 'TOO_LARGE')) return {unreadable: {message: error.message, hint: error.hint}}
       throw error
     })
-    // The mail may have been hidden while the child worked.
-    if (!this.account.mailbox.headline(visible.id)) throw notFound('message')
+    // The mail may have been hidden, or the scrub settings changed, while the child worked.
+    const {mailbox, rows} = this.account
+    const row = rows.get(visible.id)
+    if (row && row.version !== null && (row.version !== visible.version || mailbox.status(row) === 'unchecked'))
+      throw changedMeanwhile()
+    if (!mailbox.headline(visible.id)) throw notFound('message')
     const sql = 'INSERT OR REPLACE INTO attachment_texts VALUES (?, ?, ?, ?)'
     this.core.store.run(sql, this.account.email, visible.id, attachment.part, JSON.stringify(result))
     return result

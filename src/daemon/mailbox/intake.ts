@@ -1,9 +1,10 @@
 // The only writer of mail rows. Raw mail ends here: it is checked in memory, and only the result is stored.
+import {soleSender} from '../../mail/envelope.js'
 import {allParts, missingBodyParts, typeParameter} from '../../mail/text/parts.js'
 import type {MailPart} from '../../mail/types.js'
 import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
-import type {GmailMessage} from '../gmail/client.js'
+import type {Format, GmailMessage} from '../gmail/client.js'
 import type {Urgency} from '../gmail/quota.js'
 import {afterChange, type HistoryChange, isEarlier, withLabels} from './history.js'
 import {type MailRow, type StoredContent, UNCHECKED, unfetchedRow} from './rows.js'
@@ -44,20 +45,20 @@ export class Intake {
     }
   }
 
-  /** Stores what `fetch` brings, in any format. Returns false if the cursor expired meanwhile, so nothing was kept. */
-  async take(fetch: () => Promise<GmailMessage[]>, urgency: Urgency): Promise<boolean> {
+  /** Stores what `fetch` brings. Returns false if the cursor expired meanwhile, so nothing was kept. */
+  async take(fetch: () => Promise<GmailMessage[]>, format: Format, urgency: Urgency): Promise<boolean> {
     const {sync, labels} = this.account
     const meanwhile: Meanwhile = {epoch: sync.epoch, changes: []}
     this.fetches.add(meanwhile)
     try {
       const messages = await fetch()
-      for (const message of messages) await this.inlineLargeBodies(message, urgency)
+      if (format === 'full') for (const message of messages) await this.inlineLargeBodies(message, urgency)
       // A label made since the last sync could be a blocked one.
       const isNew = (id: string): boolean => id.startsWith('Label_') && !labels.has(id)
       if (messages.some((message) => message.labelIds?.some(isNew))) await labels.refresh(urgency)
       if (meanwhile.epoch !== sync.epoch || sync.stopped) return false
       this.core.store.transaction(() => {
-        for (const message of messages) this.store(message, meanwhile)
+        for (const message of messages) this.store(message, format, meanwhile)
       })
       return true
     } finally {
@@ -112,17 +113,20 @@ export class Intake {
     }
   }
 
-  private store(message: GmailMessage, meanwhile: Meanwhile): void {
+  private store(message: GmailMessage, format: Format, meanwhile: Meanwhile): void {
     const changes = meanwhile.changes.filter(({id}) => id === message.id)
     if (changes.some(({kind}) => kind === 'deleted')) return
     const row = changes.reduce(afterChange, this.rowFor(message, meanwhile.epoch))
-    if (message.payload && visibilityOf(row, this.rules) === 'unchecked') this.check(row, message.payload)
+    const body = format === 'full' ? message.payload : undefined
+    if (body && visibilityOf(row, this.rules) === 'unchecked') this.check(row, body)
     else this.save(row)
   }
 
   private rowFor(message: GmailMessage, epoch: number): MailRow {
     const known = this.account.rows.get(message.id) ?? unfetchedRow(message.id, message.threadId, [])
-    const fetched = {...known, epoch, date: Number(message.internalDate ?? known.date)}
+    // Also of mail in the trash, which is never checked: replies to a blocked sender lose their quotes.
+    const sender = known.sender || soleSender(message.payload?.headers ?? [])
+    const fetched = {...known, epoch, sender, date: Number(message.internalDate ?? known.date)}
     const historyId = String(message.historyId ?? known.historyId)
     if (known.epoch === epoch && isEarlier(historyId, known.historyId)) return fetched
     // Only history takes the blocked label off, since a fetch cannot tell that from the label's deletion.

@@ -1,18 +1,20 @@
 // The way to an account's mail. Whatever it returns has passed the visibility check and is scrubbed.
 import {within} from '../../common/async.js'
-import {Refusal} from '../../common/refusal.js'
 import {dropQuotes} from '../../mail/quotes.js'
 import type {ScrubbedMail, ScrubbedText} from '../../mail/types.js'
 import {type Message, messageView, type Triage, type ViewOptions} from '../../mail/view.js'
 import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
-import type {GmailMessage} from '../gmail/client.js'
-import {hasStatus} from '../gmail/errors.js'
+import {GMAIL_ID, type GmailMessage} from '../gmail/client.js'
+import {isUnknownId} from '../gmail/errors.js'
 import {priorities, type Urgency} from '../gmail/quota.js'
 import {withLabels} from './history.js'
 import {Intake} from './intake.js'
+import {canListSenders} from './membership.js'
+import {notFound, tooSlow} from './refusals.js'
 import {type MailRow, UNCHECKED} from './rows.js'
 import type {Scrubbing} from './scrubbing.js'
+import {fetchThread} from './threads.js'
 import {type HiddenReason, visibilityOf} from './visibility.js'
 
 /** What a list needs of a visible mail, without its body. */
@@ -31,20 +33,16 @@ export interface Headline {
 
 export interface VisibleMail extends Headline {
   mail: ScrubbedMail
+  /** The scrubber's version that made `mail`. */
+  version: string | null
 }
 
 /** The reason is for the owner and the audit log, never for the agent. */
 export type Lookup = {visible: VisibleMail; hidden?: never} | {visible?: never; hidden: HiddenReason}
 
-export const GMAIL_ID = /^[\w-]{1,64}$/
+export {notFound}
 
-export function notFound(what: 'message' | 'thread'): Refusal {
-  return new Refusal('NOT_FOUND', `there is no such ${what}`, 'Use an id from a search, with its account.')
-}
-
-export function tooSlow(): never {
-  throw new Refusal('GMAIL_UNAVAILABLE', 'Gmail did not answer in time', 'Try again shortly.', 5)
-}
+const OWN_MAIL = new Set(['SENT', 'DRAFT'])
 
 export class Mailbox {
   readonly intake: Intake
@@ -80,18 +78,26 @@ export class Mailbox {
 
   /** From the store, or else fetched once however many callers ask. */
   async load(id: string, urgency: Urgency): Promise<Lookup> {
-    if (!GMAIL_ID.test(id)) return {hidden: 'not found'}
-    // A second round is needed only when the policy or the cursor changes under the first.
-    for (let round = 0; round < 3; round++) {
-      const row = this.account.rows.get(id)
-      if (round > 0 && !row) return {hidden: 'not found'}
-      const status = this.status(row)
-      if (status !== 'visible' && status !== 'unchecked') return {hidden: status}
-      const visible = this.open(row)
-      if (visible && row?.epoch === this.account.sync.epoch) return {visible}
-      await within(urgency.deadline - performance.now(), this.fetch(id, visible ? 'minimal' : 'full', urgency), tooSlow)
-    }
-    return tooSlow()
+    const lookup = await this.loadAlone(id, urgency)
+    if (!lookup.visible || !this.mayQuoteBlocked(lookup.visible)) return lookup
+    await fetchThread(this.account, lookup.visible.threadId, 'metadata', urgency)
+    return this.loadAlone(id, urgency)
+  }
+
+  /** Whether `load` would answer without a call to Gmail. */
+  isStored(id: string): boolean {
+    const row = this.account.rows.get(id)
+    if (this.status(row) !== 'visible') return this.status(row) !== 'unchecked'
+    const visible = this.open(row)
+    return visible !== undefined && row?.epoch === this.account.sync.epoch && !this.mayQuoteBlocked(visible)
+  }
+
+  /** Whether a mail that was loaded before an `await` may still be shown as it is. */
+  isCurrent({id, threadId, version, mail}: VisibleMail): boolean {
+    const {rows} = this.account
+    const row = rows.get(id)
+    if (!this.headlineOf(row) || row?.version !== version) return false
+    return mail.quotes.length === 0 || !rows.threadHoldsBlocked(threadId)
   }
 
   /** Like `load`, after making sure that labels are current. Hidden and unknown mail are refused alike. */
@@ -135,6 +141,29 @@ export class Mailbox {
     })
   }
 
+  /** History names no sender, so a member of the thread that was never fetched may be from a blocked one. */
+  private mayQuoteBlocked({threadId, mail}: VisibleMail): boolean {
+    if (mail.quotes.length === 0) return false
+    const {rows} = this.account
+    if (!rows.knowsThread(threadId) && !canListSenders(this.core.seals.policy.scrub)) return true
+    return rows.inThread(threadId).some(({date, labelIds}) => date === 0 && !labelIds.some((id) => OWN_MAIL.has(id)))
+  }
+
+  private async loadAlone(id: string, urgency: Urgency): Promise<Lookup> {
+    if (!GMAIL_ID.test(id)) return {hidden: 'not found'}
+    // A second round is needed only when the policy or the cursor changes under the first.
+    for (let round = 0; round < 3; round++) {
+      const row = this.account.rows.get(id)
+      if (round > 0 && !row) return {hidden: 'not found'}
+      const status = this.status(row)
+      if (status !== 'visible' && status !== 'unchecked') return {hidden: status}
+      const visible = this.open(row)
+      if (visible && row?.epoch === this.account.sync.epoch) return {visible}
+      await within(urgency.deadline - performance.now(), this.fetch(id, visible ? 'minimal' : 'full', urgency), tooSlow)
+    }
+    return tooSlow()
+  }
+
   private headlineOf(row: MailRow | undefined): Headline | undefined {
     if (!row || row.from === null || row.subject === null || this.status(row) !== 'visible') return undefined
     if (this.account.labels.blockedLabelMissing) return undefined
@@ -146,9 +175,10 @@ export class Mailbox {
   }
 
   private open(row: MailRow | undefined): VisibleMail | undefined {
-    const headline = this.headlineOf(row)
-    const mail = headline && this.account.rows.content(headline.id)?.mail
-    if (!headline || !mail) return undefined
+    const shown = this.headlineOf(row)
+    const mail = shown && this.account.rows.content(shown.id)?.mail
+    if (!row || !shown || !mail) return undefined
+    const headline = {...shown, version: row.version}
     if (mail.quotes.length === 0 || !this.account.rows.threadHoldsBlocked(headline.threadId)) return {...headline, mail}
     const body = dropQuotes(mail.body, mail.quotes)
     return {
@@ -179,10 +209,9 @@ export class Mailbox {
   private async fetchNow(id: string, format: 'minimal' | 'full', urgency: Urgency): Promise<void> {
     try {
       const fetch = async (): Promise<GmailMessage[]> => [await this.account.gmail.message(id, format, urgency)]
-      if (!(await this.intake.take(fetch, urgency))) await this.intake.take(fetch, urgency)
+      if (!(await this.intake.take(fetch, format, urgency))) await this.intake.take(fetch, format, urgency)
     } catch (error) {
-      // Gmail answers 400 to an id that is not of its form.
-      if (!hasStatus(error, 404, 400) || error.code !== 'GMAIL_REFUSED') throw error
+      if (!isUnknownId(error)) throw error
       this.intake.remove(id)
     }
   }

@@ -1,7 +1,8 @@
 // Promise 3: Gmail searches raw text, so its hits count only where what the agent can read bears them out.
 import {isRefusal} from '../../common/refusal.js'
 import {planQuery, type QueryPlan} from '../../mail/query/plan.js'
-import type {MailField} from '../../mail/types.js'
+import type {AttachmentInfo, MailField} from '../../mail/types.js'
+import {decide} from '../../policy/decide.js'
 import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
 import type {Urgency} from '../gmail/quota.js'
@@ -13,6 +14,7 @@ const SEARCHED_ATTACHMENTS = 5
 /** One agent query on one account. */
 export class Matcher {
   readonly plan: QueryPlan
+  private readonly readsAttachments: boolean
   private readonly confirmations = new Map<string, {ids: Set<string>; pages: AsyncIterator<{id: string}[]>}>()
 
   constructor(
@@ -23,6 +25,7 @@ export class Matcher {
   ) {
     const {allowed_operators: allowedOperators, time_zone: timeZone} = core.seals.policy.search
     this.plan = planQuery(rawQuery, {allowedOperators, timeZone, blockedLabels: account.labels.blockedNames, now})
+    this.readsAttachments = decide(core.seals.policy, account, 'attachment_text').tier !== 'denied'
   }
 
   /** Whether a mail that Gmail listed for `plan.gmailQuery` is a hit. Call it for one mail at a time. */
@@ -33,6 +36,18 @@ export class Matcher {
       verdict = this.judge(visible, await this.attachmentText(visible, urgency))
     }
     return typeof verdict === 'boolean' ? verdict : this.isListed(visible.id, verdict.confirm, urgency)
+  }
+
+  /** Whether a mail can be judged from the store, whatever text is searched for. */
+  needsNoFetch(id: string): boolean {
+    const {mailbox, attachments} = this.account
+    const visible = mailbox.peek(id)
+    const parts = visible ? this.searchedAttachments(visible) : []
+    return mailbox.isStored(id) && parts.every(({part}) => attachments.isStored(id, part))
+  }
+
+  private searchedAttachments({mail}: VisibleMail): AttachmentInfo[] {
+    return this.readsAttachments ? mail.attachments.filter(mayHoldText).slice(0, SEARCHED_ATTACHMENTS) : []
   }
 
   private judge({mail}: VisibleMail, attachmentText: string): ReturnType<QueryPlan['judge']> {
@@ -47,15 +62,12 @@ export class Matcher {
   }
 
   private async attachmentText(visible: VisibleMail, urgency: Urgency): Promise<string> {
-    const texts = visible.mail.attachments
-      .filter(mayHoldText)
-      .slice(0, SEARCHED_ATTACHMENTS)
-      .map(({part}) =>
-        this.account.attachments.text(visible, part, urgency).then(
-          ({text}) => text,
-          (error) => (isRefusal(error, 'UNREADABLE', 'NOT_FOUND') ? '' : Promise.reject(error)),
-        ),
-      )
+    const texts = this.searchedAttachments(visible).map(({part}) =>
+      this.account.attachments.text(visible, part, urgency).then(
+        ({text}) => text,
+        (error) => (isRefusal(error, 'UNREADABLE', 'NOT_FOUND') ? '' : Promise.reject(error)),
+      ),
+    )
     return (await Promise.all(texts)).join('\n')
   }
 

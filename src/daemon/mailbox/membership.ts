@@ -1,6 +1,7 @@
 // Learns by listing what history cannot tell: which mail is blocked, spam or trash right now.
 import {chunks} from '../../common/async.js'
 import {digestOf} from '../../common/canonical.js'
+import type {ScrubSettings} from '../../mail/types.js'
 import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
 import type {ListRequest} from '../gmail/client.js'
@@ -30,18 +31,27 @@ async function listMembers(account: Account, request: ListRequest): Promise<Memb
   return members
 }
 
-/** Gmail cannot search for a glob or a pattern. Such senders are found as their mail is fetched. */
-function senderQueries(senders: string[]): string[] {
-  const searchable = senders
-    .map((sender) => sender.replace(/^\*?@(\*\.)?/, ''))
-    .filter((sender) => /^\w[\w.+@-]*$/.test(sender))
-  return chunks(searchable, SENDERS_PER_QUERY).map((group) => group.map((sender) => `from:${sender}`).join(' OR '))
+function searchable(senders: string[]): string[] {
+  return senders.map((sender) => sender.replace(/^\*?@(\*\.)?/, '')).filter((sender) => /^\w[\w.+@-]*$/.test(sender))
 }
 
-function setMembers(account: Account, labelId: string, members: Members): void {
-  const {rows, mailbox, labels} = account
+/** Gmail cannot search for a glob or a pattern. Such senders are found by reading a thread's headers. */
+export function canListSenders({blocked_senders: senders, blocked_sender_patterns: patterns}: ScrubSettings): boolean {
+  return patterns.length === 0 && searchable(senders).length === senders.length
+}
+
+function senderQueries(senders: string[]): string[] {
+  const groups = chunks(searchable(senders), SENDERS_PER_QUERY)
+  return groups.map((group) => group.map((sender) => `from:${sender}`).join(' OR '))
+}
+
+function dropFormerMembers({rows, mailbox}: Account, labelId: string, members: Members): void {
   for (const row of rows.withLabel(labelId))
     if (!members.has(row.id)) mailbox.intake.save(withLabels(row, [], [labelId]))
+}
+
+function addMembers(account: Account, labelId: string, members: Members): void {
+  const {rows, mailbox, labels} = account
   for (const [id, threadId] of members) {
     // Blocked mail gets a row even if it was never fetched, so that its thread is known to hold it.
     const row = rows.get(id) ?? (labels.blockedIds.has(labelId) ? unfetchedRow(id, threadId, []) : undefined)
@@ -78,7 +88,11 @@ export async function listHiddenMail(
       account.rows.forgetThreads()
       for (const {id} of account.rows.withLabel('DRAFT')) account.mailbox.intake.remove(id)
     }
-    for (const [at, labelId] of labelIds.entries()) setMembers(account, labelId, byLabel[at] as Members)
+    for (const [at, labelId] of labelIds.entries()) {
+      // While history holds, it alone takes a label off: a listing can lag behind it.
+      if (historyLost) dropFormerMembers(account, labelId, byLabel[at] as Members)
+      addMembers(account, labelId, byLabel[at] as Members)
+    }
     applySenderRules(account, bySender)
   }
 }

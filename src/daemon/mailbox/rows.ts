@@ -105,11 +105,11 @@ export class MailRows {
     return rows.map(({sender}) => sender)
   }
 
-  /** The oldest mail beyond the newest `kept`, a batch at a time. */
+  /** The oldest mail beyond the newest `kept`, a batch at a time. Blocked mail stays, so that it can be labelled again. */
   surplus(kept: number): MailRow[] {
-    return this.store
-      .all<StoredRow>(`${SELECT} AND date > 0 ORDER BY date DESC LIMIT 1000 OFFSET ?`, this.account, kept)
-      .map(parseRow)
+    const sql = `${SELECT} AND date > 0 AND id NOT IN (SELECT id FROM blocked_mail WHERE account = ?1)
+      ORDER BY date DESC LIMIT 1000 OFFSET ?2`
+    return this.store.all<StoredRow>(sql, this.account, kept).map(parseRow)
   }
 
   put(row: MailRow): void {

@@ -4,11 +4,16 @@ import {errorCode, storageFailure} from '../../common/files.js'
 import {Refusal} from '../../common/refusal.js'
 import {equalInConstantTime, macOf} from '../../vault/mac.js'
 
-/** The driver aborts the process on other types, booleans among them. */
 export type SqlValue = string | number | null
 
 const STORAGE_ERROR = /^SQLITE_(FULL|IOERR|READONLY|CANTOPEN)/
 const DAMAGE_ERROR = /^SQLITE_(CORRUPT|NOTADB)/
+
+/** The driver aborts the process on any other type, and a field of Google's answer is typed only on trust. */
+function bindable(values: SqlValue[]): SqlValue[] {
+  if (values.every((value) => value === null || typeof value === 'string' || typeof value === 'number')) return values
+  throw new TypeError('a value for the store is not a string, a number or null')
+}
 
 export class Store {
   private readonly database: Database.Database
@@ -48,19 +53,19 @@ export class Store {
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
-    const found = this.guarded(() => this.prepared(sql).get(values)) as {_metadata?: unknown} | undefined
+    const found = this.guarded(() => this.prepared(sql).get(bindable(values))) as {_metadata?: unknown} | undefined
     if (!found) return undefined
     const {_metadata, ...row} = found
     return row as Row
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.guarded(() => this.prepared(sql).all(values)) as Row[]
+    return this.guarded(() => this.prepared(sql).all(bindable(values))) as Row[]
   }
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    return this.guarded(() => this.prepared(sql).run(values)).changes
+    return this.guarded(() => this.prepared(sql).run(bindable(values))).changes
   }
 
   /** Survives a crash of the daemon. Nested calls join the outermost one. `work` must not be async. */

@@ -1,4 +1,5 @@
 // Gmail searches raw mail. A hit must never depend on what scrubbing removed, or a code could be found by guessing.
+import {QUOTE_REMOVED} from '../quotes.js'
 import type {MailField} from '../types.js'
 import {findOperator, linkFeatures} from './operators.js'
 import {join, type Leaf, leaves, negate, type QueryNode} from './tree.js'
@@ -34,6 +35,10 @@ export function judgeFor(tree: QueryNode, toGmailQuery: (tree: QueryNode) => str
   }
 }
 
+export function readsText(tree: QueryNode): boolean {
+  return leaves(tree).some(({leaf}) => probeFor(leaf) !== undefined)
+}
+
 /** The tree that is left when the given leaves are false. */
 function without(node: QueryNode, failing: Set<Leaf>): QueryNode | boolean {
   if (node.kind === 'term' || node.kind === 'around') return failing.has(node) ? false : node
@@ -63,8 +68,13 @@ function probeFor(leaf: Leaf): Probe | undefined {
 function textProbe(lookIn: MailField[], isIn: (text: string) => boolean): Probe {
   return {
     reachesHidden: (_fields, altered) => lookIn.some((field) => altered.includes(field)),
-    matches: (fields) => lookIn.some((field) => fields[field].split(marker).some(isIn)),
+    matches: (fields) => lookIn.some((field) => senderTexts(fields[field]).some(isIn)),
   }
+}
+
+/** A marker's words are ours. Matching them would leave the hit to whether the removed text has them too. */
+function senderTexts(field: string): string[] {
+  return field.replaceAll(QUOTE_REMOVED, marker).split(marker)
 }
 
 /** These headers are neither shown nor scrubbed, so in a mail with a secret they could hold a copy of it. */

@@ -1,11 +1,11 @@
 // Takes a query from the agent, which is not trusted. Gmail is only ever given text that was rebuilt from the tree.
-import {type Judge, judgeFor} from './judge.js'
+import {type Judge, judgeFor, readsText} from './judge.js'
 import {isClosedPlace, labelTerm} from './labels.js'
 import {findOperator} from './operators.js'
 import {parseQuery} from './parse.js'
 import {rebuild} from './rebuild.js'
 import {badQuery} from './tokens.js'
-import {join, leaves, mapLeaves, negate, type QueryNode} from './tree.js'
+import {conjuncts, join, leaves, mapLeaves, negate, type QueryNode} from './tree.js'
 import {checkLeaf, type QueryContext} from './validate.js'
 import {hasWords} from './words.js'
 
@@ -15,6 +15,8 @@ export type {QueryContext} from './validate.js'
 export interface QueryPlan {
   /** A conjunction that excludes the blocked label and drafts. More terms may be appended after a space. */
   gmailQuery: string
+  /** The wider query that is left without the terms that look at text. Undefined if there are none. */
+  textlessQuery?: string
   /** Decides whether one of Gmail's hits counts, given the mail's scrubbed text. */
   judge: Judge
 }
@@ -30,14 +32,18 @@ export function planQuery(rawQuery: string, context: QueryContext): QueryPlan {
   // Spam and trash need no term: messages.list leaves them out unless it is asked for them.
   const exclusions = [...new Set([...context.blockedLabels, 'drafts'])].map((name) => negate(labelTerm('label', name)))
   const toGmailQuery = (node: QueryNode): string => rebuild(join('and', [node, ...exclusions]))
-  return {gmailQuery: toGmailQuery(tree), judge: judgeFor(tree, toGmailQuery)}
+  const textless = conjuncts(tree).filter((node) => !readsText(node))
+  return {
+    gmailQuery: toGmailQuery(tree),
+    textlessQuery: textless.length < conjuncts(tree).length ? toGmailQuery(join('and', textless)) : undefined,
+    judge: judgeFor(tree, toGmailQuery),
+  }
 }
 
 function withoutIdleTerms(tree: QueryNode): QueryNode {
-  const terms = tree.kind === 'and' ? tree.children : [tree]
   return join(
     'and',
-    terms.filter((node) => !isIdle(node)),
+    conjuncts(tree).filter((node) => !isIdle(node)),
   )
 }
 

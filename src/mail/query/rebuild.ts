@@ -1,11 +1,11 @@
-import type {Around, QueryNode, Term} from './tree.js'
+import {type Around, conjuncts, type QueryNode, type Term} from './tree.js'
 
 const plainWord = /^[\p{L}\p{N}@<][\p{L}\p{N}\p{M}@._+/'=<>-]*$/u
 const keyword = /^(?:or|and|not|around)$/i
 
 /** Writes a tree as a conjunction, so that further terms can be appended. No text can become syntax. */
 export function rebuild(node: QueryNode): string {
-  return (node.kind === 'and' ? node.children : [node]).map(operand).join(' ')
+  return conjuncts(node).map(operand).join(' ')
 }
 
 function operand(node: QueryNode): string {

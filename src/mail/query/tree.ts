@@ -29,6 +29,10 @@ export function join(kind: 'and' | 'or', nodes: QueryNode[]): QueryNode {
   return children.length === 1 && children[0] ? children[0] : {kind, children}
 }
 
+export function conjuncts(node: QueryNode): QueryNode[] {
+  return node.kind === 'and' ? node.children : [node]
+}
+
 export function negate(node: QueryNode): QueryNode {
   return node.kind === 'not' ? node.child : {kind: 'not', child: node}
 }
