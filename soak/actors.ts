@@ -6,6 +6,7 @@ import {isRefusal} from '../src/common/refusal.js'
 import {actionDigest} from '../src/mail/action.js'
 import {anyMail, prose} from '../test/support/generated-mail.js'
 import {http} from '../test/support/rig.js'
+import {markOf} from './ledger.js'
 
 const QUERIES = ['in:inbox', 'budget', 'from:ana OR from:bo', 'launch -report', 'code', 'is:unread newer_than:1d']
 
@@ -47,9 +48,9 @@ export function createActors({google, home, admin, ledger, random}) {
       await call('POST', '/actions', {action: 'mark_read', ids: [random.pick(mails).id]})
   }
 
-  const decide = async ({id, shown}) => {
+  const decide = async ({id, shown, draftId}) => {
     if (random.next() < 0.2) return admin.call('approvals.reject', {id})
-    const mark = /mark-\d+/.exec(shown.subject ?? '')?.[0]
+    const mark = markOf(shown.subject ?? '', draftId)
     ledger.approved.add(mark)
     const {status} = await admin.call('approvals.approve', {id, digest: actionDigest(shown)})
     ledger.count(`approvals ${status}`)

@@ -1,5 +1,10 @@
 // What really happened during a soak, against which Postmaster's words and deeds are checked.
 
+/** Each version of the agent's drafts has a mark in its subject. A worker's draft has one version, so its id serves. */
+export function markOf(text, draftId) {
+  return /mark-\d+/.exec(text)?.[0] ?? draftId
+}
+
 export class Ledger {
   problems = []
   counts = {}
@@ -32,7 +37,7 @@ export class Ledger {
     const sent = new Set()
     const drafts = new Set()
     for (const {raw, draftId} of deliveries) {
-      const mark = /mark-\d+/.exec(raw.toString())?.[0]
+      const mark = markOf(raw.toString(), draftId)
       if (!this.approved.has(mark)) this.problem(`${mark} was sent without approval`)
       if (sent.has(mark) || drafts.has(draftId)) this.problem(`${mark} was sent twice`)
       if (this.reportedFailed.has(mark)) this.problem(`${mark} was reported as failed, but was sent`)
