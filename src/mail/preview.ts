@@ -2,8 +2,10 @@ import {sha256} from '../common/canonical.js'
 import {isRefusal} from '../common/refusal.js'
 import {headerValue} from './address.js'
 import {type Checker, createChecker} from './check.js'
+import {hiddenPlace, isWithinLabel} from './labels.js'
 import {type MailFile, readMailFiles, type Skipped} from './raw/files.js'
 import {toPayload} from './raw/payload.js'
+import {untranslatedLabels} from './raw/takeout.js'
 import type {Header, MailField, ScrubSettings} from './types.js'
 import {type Message, type MessageMeta, messageView} from './view.js'
 
@@ -46,11 +48,8 @@ function withheld(file: string, reason: string): PreviewRow {
 }
 
 function hidingLabel(labels: string[], blockedLabel: string): string | undefined {
-  const names = labels.map((label) => label.toLowerCase())
-  if (names.includes(blockedLabel.toLowerCase())) return 'blocked label'
-  return ['spam', 'trash', 'draft'].find(
-    (place) => names.includes(place) || (place === 'draft' && names.includes('drafts')),
-  )
+  if (labels.some((name) => isWithinLabel(name, blockedLabel))) return 'blocked label'
+  return hiddenPlace(untranslatedLabels(labels).map((name) => name.toUpperCase()))
 }
 
 async function previewMail(saved: MailFile, checker: Checker): Promise<PreviewRow> {

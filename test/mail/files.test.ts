@@ -120,6 +120,13 @@ describe('postmaster preview', {timeout: 60_000}, () => {
     ])
   })
 
+  it("withholds what the daemon would: labels under the blocked one, and trash in the account's language", () => {
+    const labels = ['Inbox,agent-blocked/Health', 'Inbox,Agent Blocked', 'Bin,Opened', 'Papierkorb', 'Inbox,Trashy']
+    const mbox = labels.map((names) => `${fromLine}X-Gmail-Labels: ${names}\n${mail}\n`).join('')
+    const rows = JSON.parse(preview(folderOf({'all.mbox': mbox}), '--json').stdout)
+    expect(rows.map(({reason}) => reason)).toEqual(['blocked label', 'blocked label', 'trash', 'trash', null])
+  })
+
   it('tells a person why, and sums up', () => {
     const {stdout} = preview(folder)
     expect(stdout).toContain('b.eml  withheld: sign-in code\n  Its purpose is to carry a one-time code.')

@@ -24,14 +24,13 @@ export interface AttachmentBytes {
   charset: string
 }
 
-type Result = {shown: AttachmentText} | {unreadable: {message: string; hint: string}}
+/** An attachment that is there to carry a secret, as against one that merely has no text. */
+export class WithheldAttachment extends Refusal {}
+
+type Result = {shown: AttachmentText} | {withheld: string} | {unreadable: {message: string; hint: string}}
 
 const MEDIA = /^(image|audio|video|font)\//
 const ASK_THE_OWNER = "Give the owner the message's gmail_url."
-
-function withheld(reason: string): Result {
-  return {unreadable: {message: `this attachment is withheld (${reason})`, hint: ASK_THE_OWNER}}
-}
 
 /** Whether it is worth a fetch to try for text. */
 export function mayHoldText(attachment: AttachmentInfo): boolean {
@@ -61,6 +60,8 @@ export class Attachments {
       this.stored(visible.id, part) ??
       (await this.extracting.run(key, () => this.extractAndKeep(visible, attachment, urgency)))
     if ('shown' in result) return result.shown
+    if ('withheld' in result)
+      throw new WithheldAttachment('UNREADABLE', `this attachment is withheld (${result.withheld})`, ASK_THE_OWNER)
     throw new Refusal('UNREADABLE', result.unreadable.message, result.unreadable.hint)
   }
 
@@ -127,7 +128,7 @@ export class Attachments {
     if (extracted.kind === 'mail') return this.checkAttachedMail(extracted.payload, filename)
     const {checker} = this.scrubbing
     const checked = checker.checkDocument(extracted.text, `${visible.subject}\n${filename}`)
-    if (checked.verdict === 'withheld') return withheld(checked.reason)
+    if (checked.verdict === 'withheld') return {withheld: checked.reason}
     // Folded lines are joined first (RFC 5545 §3.1), or a fold could split a secret.
     const source = extracted.source ? checker.scrubText(extracted.source.replace(/\r?\n[ \t]/g, '')) : undefined
     return {shown: {filename, text: checked.text, hadSecret: checked.hadSecret, source}}
@@ -136,7 +137,7 @@ export class Attachments {
   private checkAttachedMail(payload: MailPart, filename: ScrubbedText): Result {
     const {checker} = this.scrubbing
     const checked = checker.check(payload)
-    if (checked.verdict === 'withheld') return withheld(checked.reason)
+    if (checked.verdict === 'withheld') return {withheld: checked.reason}
     const {from, to, subject, body, hadSecret} = checked.mail
     return {
       shown: {filename, text: checker.scrubText(`From: ${from}\nTo: ${to}\nSubject: ${subject}\n\n${body}`), hadSecret},

@@ -1,6 +1,7 @@
 // The routes that read mail.
 import type {AuditEntry} from '../../client/wire/audit.js'
 import {Refusal} from '../../common/refusal.js'
+import {hiddenPlace} from '../../mail/labels.js'
 import {foldThread} from '../../mail/quotes.js'
 import {pageText} from '../../mail/view.js'
 import type {ApiRequest} from '../api/request.js'
@@ -11,8 +12,6 @@ import {notFound} from './refusals.js'
 import {search} from './search.js'
 import {loadThread} from './threads.js'
 import type {HiddenReason} from './visibility.js'
-
-const NOT_LISTED = new Set(['SPAM', 'TRASH', 'DRAFT', 'CHAT'])
 
 const releaseHints: Partial<Record<HiddenReason, string>> = {
   'blocked label': 'Take the label off it in Gmail.',
@@ -86,7 +85,7 @@ export function readingFeature(daemon: Daemon): Feature {
 
       'GET /labels': async (_input, {account}) => {
         await account.sync.fresh()
-        const shown = account.labels.all().filter(({id}) => !NOT_LISTED.has(id) && !account.labels.blockedIds.has(id))
+        const shown = account.labels.all().filter(({id}) => !hiddenPlace([id]) && !account.labels.blockedIds.has(id))
         return {
           account: account.email,
           labels: shown.map(({name, type}) => ({name, type: type === 'system' ? 'system' : 'user'})),

@@ -1,16 +1,12 @@
 // An account's labels, and which of them block the agent.
 import {SharedCalls} from '../../common/async.js'
 import {Refusal} from '../../common/refusal.js'
+import {isWithinLabel} from '../../mail/labels.js'
 import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
 import type {GmailLabel} from '../gmail/client.js'
 import {hasStatus} from '../gmail/errors.js'
 import type {Urgency} from '../gmail/quota.js'
-
-/** Gmail's search treats these spellings as one label, so a look-alike of the blocked label blocks too. */
-function spelling(name: string): string {
-  return name.toLowerCase().replace(/[\s/-]/g, '-')
-}
 
 export class Labels {
   private byId = new Map<string, GmailLabel>()
@@ -142,8 +138,7 @@ export class Labels {
     this.byId = new Map(labels.map((label) => [label.id, label]))
     const pinned = this.pin ? [this.pin.id] : []
     const roots = [this.wantedName, ...this.names(pinned)]
-    const isBlocked = ({name}: GmailLabel): boolean =>
-      roots.some((root) => spelling(name) === spelling(root) || name.toLowerCase().startsWith(`${root.toLowerCase()}/`))
+    const isBlocked = ({name}: GmailLabel): boolean => roots.some((root) => isWithinLabel(name, root))
     this.blocked = new Set([...pinned, ...labels.filter(isBlocked).map(({id}) => id)])
   }
 }
