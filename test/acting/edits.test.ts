@@ -11,6 +11,15 @@ async function newestCard(pm, draftId) {
   return buildCard(approval.shown, approval.notes)
 }
 
+it('a reply does not count as edited when Gmail only adds its own headers and folds others anew', async () => {
+  const pm = await startPostmaster()
+  const headers = {References: '<one@example.org>', 'Message-ID': '<two@example.org>'}
+  const original = await pm.gmail.deliver({from: 'ana@example.org', subject: 'Hi', text: 'Hello', headers})
+  const {id} = await draft(pm, {reply_to: original.id, body: 'Yes'})
+  await pm.gmail.editDraft(id, (raw) => `X-Gm-Original-Id: 1\r\n${raw.replace('org> <two', 'org>\r\n\t <two')}`)
+  expect((await pm.get(`/drafts/${id}`)).body.edited_by_owner).toBe(false)
+})
+
 describe('a draft that the owner edited', () => {
   it('gives the agent no secret, although it revises away the words that marked it as one', async () => {
     const pm = await startPostmaster()

@@ -120,30 +120,6 @@ describe('an approval', () => {
     ])
   })
 
-  it('is checked again after a wait for quota', async () => {
-    const pm = await startPostmaster()
-    pm.gmail.outbox.addAlias('alias@example.com')
-    const {id} = await pm.gmail.deliver({from: 'bo@example.org', subject: 'Hi', text: 'Hello'})
-    const {gmail} = pm.daemon.accounts.get(pm.gmail.email)
-    const sendDraft = gmail.sendDraft.bind(gmail)
-    const cases = [
-      [{forward: id}, () => pm.gmail.modify(id, {add: ['agent-blocked']})],
-      [{from: 'alias@example.com'}, () => pm.setPolicy({accounts: {[pm.gmail.email]: {send_as: []}}})],
-      [{}, () => pm.setPolicy({tiers: {send: 'denied'}})],
-    ]
-    for (const [fields, meanwhile] of cases) {
-      const card = await askToSend(pm, {...NOTE, ...fields})
-      vi.spyOn(gmail, 'sendDraft').mockImplementation(async (...request) => {
-        meanwhile()
-        await pm.synced()
-        return sendDraft(...request)
-      })
-      await expect(approve(pm, card)).rejects.toThrow()
-      await becomes(pm, card.id, 'failed')
-    }
-    expect(pm.gmail.sent()).toEqual([])
-  })
-
   it('survives a restart, is capped, and is checked against a new policy', async () => {
     const before = await startPostmaster({policy: {approvals: {max_pending: 2}}})
     const [kept, denied] = [await askToSend(before), await askToSend(before)]

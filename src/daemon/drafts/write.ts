@@ -4,7 +4,7 @@ import {Refusal} from '../../common/refusal.js'
 import {headerValue, parseAddresses} from '../../mail/address.js'
 import {inspectHtml} from '../../mail/card/html.js'
 import {type Body, carrierOf, joinBodies, signatureBody, writtenBody} from '../../mail/compose/body.js'
-import {checkFileBytes, type Outgoing, type OutgoingFile} from '../../mail/compose/mime.js'
+import type {Outgoing} from '../../mail/compose/mime.js'
 import type {ParsedDraft} from '../../mail/compose/parse.js'
 import {distinct, parseRecipient} from '../../mail/compose/recipients.js'
 import {addressedAlias, prefixedSubject, replyRecipients, threadHeaders} from '../../mail/compose/reply.js'
@@ -12,12 +12,12 @@ import type {Address} from '../../mail/types.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
 import type {Urgency} from '../gmail/quota.js'
-import {findAttachment} from '../mailbox/attachments.js'
 import type {VisibleMail} from '../mailbox/mailbox.js'
 import {type Alias, type Aliases, aliasesOf, findAlias, requireAlias} from './aliases.js'
 import {textDigest} from './edits.js'
+import {type Files, gatherFiles} from './files.js'
 import type {DraftRecord, Source} from './rows.js'
-import {readSource, referencedFile, trueOriginal} from './sources.js'
+import {readSource, trueOriginal} from './sources.js'
 import {peopleText} from './view.js'
 
 export interface Written {
@@ -26,12 +26,6 @@ export interface Written {
   /** Whether the body is the one that Gmail already had. */
   keepsBody: boolean
   record: Pick<DraftRecord, 'fields' | 'own' | 'sources' | 'uploaded'>
-}
-
-interface Files {
-  files: OutgoingFile[]
-  uploaded: boolean[]
-  sources: Source[]
 }
 
 /** What a revision starts from. */
@@ -174,22 +168,7 @@ export class Writer {
       ...forwarded.map(({part}) => ({message_id: original?.id ?? '', part, account: original?.account})),
       ...(this.named.attachments ?? []),
     ]
-    const found: Files = {files: [], uploaded: wanted.map((entry) => 'content_base64' in entry), sources: []}
-    for (const entry of wanted) {
-      if ('content_base64' in entry) {
-        found.files.push({filename: entry.filename, content: decodeBase64(entry.content_base64, entry.filename)})
-        continue
-      }
-      const account = entry.account ? daemon.accounts.get(entry.account).email : this.account.email
-      const source: Source = {account, id: entry.message_id, role: 'attachment', part: entry.part}
-      const mail = await readSource(daemon, source, urgency)
-      checkFileBytes(
-        found.files.reduce((sum, {content}) => sum + content.length, findAttachment(mail, entry.part).size),
-      )
-      found.files.push(await referencedFile(daemon, mail, entry.part, urgency))
-      found.sources.push(source)
-    }
-    return found
+    return gatherFiles(daemon, this.account, wanted, urgency)
   }
 }
 
@@ -220,16 +199,4 @@ function bodyOf({content}: ParsedDraft): Body {
     content.parts.flatMap(({mimeType, text}) => (mimeType === type ? text : [])).join('\n')
   const [text, html] = [ofType('text/plain'), ofType('text/html')]
   return {text: text || inspectHtml(html).text, html: html || writtenBody(text, 'text').html}
-}
-
-/** Buffer.from skips what it cannot read, which would attach a damaged file without a word. */
-function decodeBase64(encoded: string, filename: string): Buffer {
-  const compact = encoded.replace(/\s+/g, '')
-  const bytes = Buffer.from(compact, 'base64')
-  const length = compact.length - (compact.endsWith('==') ? 2 : Number(compact.endsWith('=')))
-  if (!/[^\w+/=-]/.test(compact) && length % 4 !== 1 && bytes.length === Math.floor(length * 0.75)) return bytes
-  throw badRequest(
-    `the content of ${filename} is not base64`,
-    'Send the bare base64 of the file, with no `data:` prefix.',
-  )
 }
