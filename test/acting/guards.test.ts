@@ -3,6 +3,7 @@ import {readdirSync, readFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, it, vi} from 'vitest'
 import {packagePath} from '../../src/common/package.js'
+import {approvalsOf} from '../../src/daemon/approvals/approvals.js'
 import {deskOf} from '../../src/daemon/approvals/desk.js'
 import {askToSendForWorker} from '../../src/daemon/drafts/sending.js'
 import {scopes} from '../../src/daemon/gmail/google.js'
@@ -84,6 +85,20 @@ it('never reopens or reruns an approval that has ended', async () => {
   await approve(pm, card)
   for (const status of ['pending', 'running'])
     expect(() => deskOf(pm.daemon).ledger.move(card.id, {status})).toThrow(refusedAs('NOT_PENDING'))
+})
+
+it("caps the agent's unsubscribe cards apart from its other requests", async () => {
+  const pm = await startPostmaster({policy: {approvals: {max_pending: 1}}})
+  const account = pm.gmail.email
+  const unsubscribe = (sender, requestedBy) =>
+    approvalsOf(pm.daemon).open(
+      {account, kind: 'unsubscribe', key: sender, requestedBy, operations: ['unsubscribe'], plan: {}},
+      {content: {kind: 'unsubscribe', account, sender, host: 'example.org', label: 'x'}},
+    )
+  await unsubscribe('a@example.org', 'agent')
+  await expect(unsubscribe('b@example.org', 'agent')).rejects.toEqual(refusedAs('TOO_MANY_APPROVALS'))
+  await unsubscribe('b@example.org', 'worker')
+  expect((await askToSend(pm)).approval.status).toBe('pending')
 })
 
 it("keeps a worker's draft and card from the agent", async () => {

@@ -87,7 +87,9 @@ export class Desk {
   /** Stores a new approval, if the policy allows it and there is room. */
   admit(record: ApprovalRecord): ApprovalRecord {
     this.needsProof(record)
-    const counts = ({requestedBy, kind}: ApprovalRecord): boolean => requestedBy === 'agent' && kind !== 'unsubscribe'
+    // Unsubscribe cards are counted apart, so that a round of them holds up no mail.
+    const counts = ({requestedBy, kind}: ApprovalRecord): boolean =>
+      requestedBy === 'agent' && (kind === 'unsubscribe') === (record.kind === 'unsubscribe')
     const {max_pending: most} = this.daemon.seals.policy.approvals
     if (counts(record) && this.ledger.open().filter(counts).length >= most) {
       const hint = 'Wait until the owner has answered some, or discard a draft.'

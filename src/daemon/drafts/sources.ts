@@ -11,7 +11,7 @@ import type {MailPart} from '../../mail/types.js'
 import type {Daemon} from '../context.js'
 import {undefinedIfGone} from '../gmail/errors.js'
 import type {Urgency} from '../gmail/quota.js'
-import {findAttachment} from '../mailbox/attachments.js'
+import {findAttachment, WithheldAttachment} from '../mailbox/attachments.js'
 import {notFound, type VisibleMail} from '../mailbox/mailbox.js'
 import type {Source} from './rows.js'
 
@@ -103,7 +103,7 @@ export async function checkFile(
     return hadSecret ? 'secret' : 'clean'
   } catch (error) {
     if (!isRefusal(error, 'UNREADABLE')) throw error
-    if (!error.message.includes('is withheld')) return 'unchecked'
+    if (!(error instanceof WithheldAttachment)) return 'unchecked'
     throw new Refusal(
       'DENIED',
       'an attachment is withheld, so it cannot go out',
