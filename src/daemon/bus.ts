@@ -13,7 +13,7 @@ export interface MailRef {
 export interface Topics {
   /** One page of Gmail's history, inside the transaction that moves the cursor. */
   history: {account: Account; changes: HistoryChange[]}
-  /** The cursor had expired, so mail since `since` (epoch ms) has to be found by date. Inside the transaction. */
+  /** The cursor had expired, so mail since `since` (epoch ms on Google's clock) has to be found by date. Inside the transaction. */
   resynced: {account: Account; since: number}
   /** A mail was fetched, checked and is visible. Inside the transaction. It repeats when a mail is fetched again. */
   'mail-stored': MailRef

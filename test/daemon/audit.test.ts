@@ -1,4 +1,4 @@
-import {readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
+import {appendFileSync, readdirSync, readFileSync, rmSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
 import {PASSPHRASE, startPostmaster} from '../support/harness.js'
@@ -83,4 +83,17 @@ test("`postmaster audit` lists without the daemon, and the agent's text stays te
   expect(await terminal.exited).toBe(0)
   expect(terminal.output()).toMatch(/agent +GET \/search.*lunch/)
   expect(terminal.raw()).not.toContain('\u001b]0;')
+})
+
+test('a line that a power cut left unfinished does not swallow the next record', async () => {
+  const pm = await startPostmaster()
+  await pm.get('/search?q=before')
+  await pm.stop()
+  appendFileSync(files(pm)[0], '{"v":1,"seq":')
+  const again = await pm.restart()
+  await again.get('/search?q=after')
+  expect(await again.admin.call('audit.verify', {})).toMatchObject({
+    problems: [expect.stringContaining('not a record')],
+  })
+  expect(await again.admin.call('audit.list', {actor: 'agent'})).toMatchObject([{query: 'before'}, {query: 'after'}])
 })

@@ -162,6 +162,15 @@ describe('reading', () => {
     expect(ids(await pm.get(searchPath('771203')))).toEqual([])
   })
 
+  test('reads the attachment of a mail that consists of nothing else', async () => {
+    const pm = await startPostmaster()
+    const headers =
+      'From: scan@example.org\r\nContent-Type: text/csv\r\nContent-Disposition: attachment; filename=a.csv'
+    const {id} = await pm.gmail.deliver(Buffer.from(`${headers}\r\n\r\nfloor,2\r\n`))
+    const [{part}] = (await pm.get(`/message/${id}`)).body.attachments
+    expect((await pm.api.call('GET /message/{id}/attachments/{part}', {id, part})).text).toContain('floor,2')
+  })
+
   test('fetches again after the scrub settings change, and never serves the stale result', async () => {
     const pm = await startPostmaster()
     const {id} = await pm.gmail.deliver({subject: 'Locker', text: 'The locker is by the door, ask for PLUM-seven.'})

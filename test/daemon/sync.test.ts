@@ -100,3 +100,31 @@ test('a deleted OAuth client is named with its own fix', async () => {
     hint: expect.stringContaining('--client'),
   })
 })
+
+test("stopping does not wait for Google's token endpoint", async () => {
+  const google = await testGoogle()
+  const pm = await startPostmaster({google})
+  const {tokens} = pm.daemon.accounts.get().gmail
+  google.resetCalls()
+  google.intercept(({method}) => (method.includes('token') ? 'hang' : undefined))
+  tokens.discard(await tokens.get())
+  const refreshes = () => google.calls.filter(({method}) => method.includes('token'))
+  await eventually(() => expect(refreshes()).toHaveLength(1))
+  await pm.stop()
+  expect(refreshes()).toHaveLength(1)
+}, 12_000)
+
+test("missed mail is looked for from Google's time of the last sync, also when our clock is a day ahead", async () => {
+  const clock = movableClock()
+  const pm = await startPostmaster({policy: slowPoll, now: clock.now})
+  const gaps = []
+  pm.daemon.bus.on('resynced', ({since}) => gaps.push(since))
+  clock.ahead = 86_400_000
+  await pm.synced()
+  pm.gmail.seed(1)
+  const arrivedBy = Date.now()
+  pm.gmail.expireHistory()
+  await pm.synced()
+  expect(gaps).toEqual([expect.closeTo(arrivedBy, -5)])
+  expect(gaps[0]).toBeLessThanOrEqual(arrivedBy)
+})

@@ -41,16 +41,24 @@ export function linesOf(path: string): AsyncIterable<string> {
   return createInterface({input: createReadStream(path), crlfDelay: Number.POSITIVE_INFINITY})
 }
 
-export function lastLink(path: string): ChainLink | undefined {
+function tailOf(path: string, bytes: number): string {
   const descriptor = openSync(path, 'r')
   try {
     const {size} = fstatSync(descriptor)
-    const tail = Buffer.alloc(Math.min(size, TAIL_BYTES))
+    const tail = Buffer.alloc(Math.min(size, bytes))
     readSync(descriptor, tail, 0, tail.length, size - tail.length)
-    const line = tail.toString().split('\n').findLast(parseRecord)
-    const record = parseRecord(line ?? '')
-    return record && {seq: record.seq, mac: record.mac}
+    return tail.toString()
   } finally {
     closeSync(descriptor)
   }
+}
+
+export function lastLink(path: string): ChainLink | undefined {
+  const record = parseRecord(tailOf(path, TAIL_BYTES).split('\n').findLast(parseRecord) ?? '')
+  return record && {seq: record.seq, mac: record.mac}
+}
+
+/** As a power cut can leave it. */
+export function endsInMidLine(path: string): boolean {
+  return !['', '\n'].includes(tailOf(path, 1))
 }

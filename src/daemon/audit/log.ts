@@ -1,11 +1,30 @@
 // The audit log: one file a day, each record chained to the one before by a keyed hash.
-import {closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, rmSync, writeFileSync} from 'node:fs'
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  fstatSync,
+  ftruncateSync,
+  mkdirSync,
+  openSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
 import {join} from 'node:path'
 import type {AuditEntry, AuditRecord} from '../../client/wire/audit.js'
 import {storageFailure} from '../../common/files.js'
 import type {Bus} from '../bus.js'
 import type {Store} from '../store/store.js'
-import {auditFiles, type ChainLink, chainMac, fileNameFor, lastLink, PRUNE_ACTION, START} from './files.js'
+import {
+  auditFiles,
+  type ChainLink,
+  chainMac,
+  endsInMidLine,
+  fileNameFor,
+  lastLink,
+  PRUNE_ACTION,
+  START,
+} from './files.js'
 
 /** Past this, the agent's requests are refused until the next day, so that it cannot fill the disk. */
 const MAX_BYTES_A_DAY = 256 * 1024 * 1024
@@ -100,7 +119,9 @@ export class AuditLog {
     if (this.file?.name === name && fstatSync(this.file.descriptor).nlink > 0) return this.file
     this.close()
     mkdirSync(this.dir, {recursive: true, mode: 0o700})
-    const descriptor = openSync(join(this.dir, name), 'a', 0o600)
+    const path = join(this.dir, name)
+    if (existsSync(path) && endsInMidLine(path)) appendFileSync(path, '\n')
+    const descriptor = openSync(path, 'a', 0o600)
     this.newestName = name
     this.file = {name, descriptor, size: fstatSync(descriptor).size}
     return this.file

@@ -25,6 +25,7 @@ export function agentFor(googleUrl: string | undefined, keepAlive: boolean): Htt
 export async function oauthClient(
   client: {clientId: string; clientSecret: string; redirectUri?: string},
   googleUrl: string | undefined,
+  signal?: AbortSignal,
 ): Promise<OAuthClient> {
   const {auth} = await import('./library.js')
   const endpoints = googleUrl
@@ -39,6 +40,6 @@ export async function oauthClient(
     clientSecret: client.clientSecret,
     redirectUri: client.redirectUri,
     endpoints,
-    transporterOptions: {agent: agentFor(googleUrl, false), timeout: TOKEN_TIMEOUT_MS},
+    transporterOptions: {agent: agentFor(googleUrl, false), timeout: TOKEN_TIMEOUT_MS, signal},
   })
 }

@@ -17,6 +17,7 @@ export class Tokens {
   constructor(
     private readonly credentials: Credentials,
     private readonly googleUrl: string | undefined,
+    private readonly closing: AbortSignal,
   ) {}
 
   get state(): {valid: boolean; expires_in_secs: number} {
@@ -37,7 +38,7 @@ export class Tokens {
   }
 
   private async refresh(): Promise<string> {
-    const client = await oauthClient(this.credentials, this.googleUrl)
+    const client = await oauthClient(this.credentials, this.googleUrl, this.closing)
     client.setCredentials({refresh_token: this.credentials.refreshToken})
     try {
       const {credentials} = await client.refreshAccessToken()

@@ -14,7 +14,7 @@ const MAX_ATTEMPTS = 5
 
 export interface Call<T> {
   units: number
-  send: (users: gmail_v1.Resource$Users, options: MethodOptions) => Promise<{data: T}>
+  send: (users: gmail_v1.Resource$Users, options: MethodOptions) => Promise<{data: T; headers: object}>
   /** `safe` repeats after any passing fault, `if-refused` only when Gmail surely did nothing, `never` not at all. */
   repeat?: 'safe' | 'if-refused' | 'never'
   /** May carry tens of megabytes. */
@@ -34,11 +34,18 @@ function mayRepeat(call: Call<unknown>, error: GmailError, attempt: number): boo
   return error.code === 'QUOTA_SHORT'
 }
 
+/** The library hands on a plain object or its own kind of Headers, whatever its types say. NaN if there is no date. */
+function dateOf(headers: object): number {
+  return Date.parse(new Headers(headers as Headers).get('date') ?? '')
+}
+
 export class Transport {
   readonly quota: QuotaScheduler
   readonly tokens: Tokens
   private readonly agent: Agent
   private readonly closing = new AbortController()
+  /** Google's clock less `performance.now()`, from the latest answer. */
+  private clockOffset = Number.NaN
   private users?: Promise<gmail_v1.Resource$Users>
 
   constructor(
@@ -47,7 +54,7 @@ export class Transport {
     unitsPerMinute: () => number,
   ) {
     this.quota = new QuotaScheduler(unitsPerMinute)
-    this.tokens = new Tokens(credentials, googleUrl)
+    this.tokens = new Tokens(credentials, googleUrl, this.closing.signal)
     this.agent = agentFor(googleUrl, true)
   }
 
@@ -64,6 +71,11 @@ export class Transport {
         if (error.code === 'GMAIL_UNAVAILABLE') await sleep(pause, 0, {signal: this.closing.signal}).catch(() => {})
       }
     }
+  }
+
+  /** What Google's clock, by which mail is dated, read at a recent `performance.now()`. Ours may be hours out. */
+  googleTime(steady: number): number | undefined {
+    return Number.isNaN(this.clockOffset) ? undefined : Math.floor(steady + this.clockOffset)
   }
 
   /** Ends waiting and running calls, except a send that has left: its answer is worth waiting for. */
@@ -88,7 +100,7 @@ export class Transport {
     const timeout = new AbortController()
     const timer = setTimeout(() => timeout.abort(), call.large ? LARGE_TIMEOUT_MS : TIMEOUT_MS)
     try {
-      const {data} = await call.send(users, {
+      const {data, headers} = await call.send(users, {
         // A client-wide rootUrl is ignored for uploads.
         rootUrl: gmailRoot(this.googleUrl),
         headers: {authorization: `Bearer ${token}`},
@@ -101,6 +113,7 @@ export class Transport {
       })
       // A cut or garbled answer comes back from the library as text.
       if (typeof data === 'string' && data !== '') throw new Error('not JSON')
+      this.clockOffset = dateOf(headers) - performance.now()
       return data
     } catch (cause) {
       const error = toGmailError(cause, this.credentials.email)

@@ -22,6 +22,8 @@ interface State {
   /** Rises when history is lost. A row from an earlier epoch has its labels read again on use. */
   epoch: number
   syncedAt?: number
+  /** The same moment on Google's clock, from which missed mail is found by date. */
+  completeAt?: number
   /** The blocked labels and senders whose mail has been listed. */
   rules?: string
 }
@@ -131,6 +133,10 @@ export class Sync {
     return {wall: this.core.now(), steady: performance.now()}
   }
 
+  private completeAsOf({wall, steady}: Moment): Partial<State> {
+    return {syncedAt: wall, completeAt: this.account.gmail.googleTime(steady) ?? wall}
+  }
+
   private age(): number {
     if (!this.applied) return Number.POSITIVE_INFINITY
     const now = this.moment()
@@ -205,7 +211,7 @@ export class Sync {
   private async applyHistory(cursor: string, labelsRead: Promise<void>): Promise<boolean> {
     let pageToken: string | undefined
     do {
-      const askedAt = this.core.now()
+      const askedAt = this.moment()
       const listing = this.account.gmail.history(cursor, pageToken, this.patience()).catch(undefinedIfGone)
       const [page] = await Promise.all([listing, labelsRead])
       if (!page) return false
@@ -215,7 +221,7 @@ export class Sync {
     return true
   }
 
-  private async applyPage(page: gmail_v1.Schema$ListHistoryResponse, askedAt: number): Promise<void> {
+  private async applyPage(page: gmail_v1.Schema$ListHistoryResponse, askedAt: Moment): Promise<void> {
     const {account, core} = this
     const changes = changesOf(page.history ?? [])
     const needsLabels = changes.some(({kind, labelIds}) =>
@@ -226,9 +232,9 @@ export class Sync {
     if (needsLabels) await this.refreshLabels(true)
     // A page's own historyId is the mailbox's newest, which is a safe cursor only after the last page.
     const cursor = String((page.nextPageToken ? page.history?.at(-1)?.id : page.historyId) ?? this.state.cursor)
-    const isSaved = cursor === this.state.cursor && Math.abs(askedAt - (this.state.syncedAt ?? 0)) < SAVE_EVERY_MS
+    const isSaved = cursor === this.state.cursor && Math.abs(askedAt.wall - (this.state.syncedAt ?? 0)) < SAVE_EVERY_MS
     if (changes.length === 0 && isSaved) return
-    this.commit({cursor, syncedAt: page.nextPageToken ? this.state.syncedAt : askedAt}, () => {
+    this.commit({cursor, ...(!page.nextPageToken && this.completeAsOf(askedAt))}, () => {
       account.mailbox.intake.apply(changes)
       if (changes.length > 0) core.bus.emit('history', {account, changes})
     })
@@ -236,14 +242,14 @@ export class Sync {
 
   /** The new cursor is taken before the listing, so that whatever changes during it is replayed. */
   private async startOver(labelsRead: Promise<void>): Promise<void> {
-    const syncedAt = this.core.now()
+    const askedAt = this.moment()
     const [cursor] = await Promise.all([this.newCursor(), labelsRead])
-    await this.relistHidden({cursor, syncedAt, epoch: this.state.epoch + 1})
+    await this.relistHidden({cursor, ...this.completeAsOf(askedAt), epoch: this.state.epoch + 1})
   }
 
   private async relistHidden(next: Partial<State>): Promise<void> {
     const {account, core} = this
-    const since = next.cursor === undefined ? undefined : this.state.syncedAt
+    const since = next.cursor === undefined ? undefined : this.state.completeAt
     const rules = hidingRulesDigest(core, account)
     const apply = await listHiddenMail(core, account, {historyLost: since !== undefined})
     this.commit({...next, rules}, () => {
