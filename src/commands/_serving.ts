@@ -55,7 +55,7 @@ export async function dashboardFace(hasSamples: boolean): Promise<Face> {
     async open({home, mode, passphrase = ''}) {
       const guide = mode === 'sandbox' ? guideFor(home, hasSamples) : undefined
       const warning = held?.length
-        ? `Starting gave ${held.length} warning(s), which are printed when you quit.`
+        ? `Warnings at the start: ${held.length}. They are printed when you quit.`
         : undefined
       dashboard.start({home: home.dir, passphrase, options: {serving: true, guide, warning}})
       if (!(await dashboard.ended)) process.exitCode = 1

@@ -38,6 +38,14 @@ test('Mail says why a mail is withheld, shows none of it, and releases it', asyn
   expect((await pm.get(`/message/${id}`)).status).toBe(200)
 })
 
+test('Mail lists an arrival that the blocked label hides before it is fetched', async () => {
+  const pm = await startPostmaster()
+  const ui = await mount(pm)
+  await pm.gmail.deliver(DINNER, {labels: ['INBOX', ...pm.daemon.accounts.get().labels.blockedIds]})
+  await ui.shows('withheld: blocked label')
+  expect(ui.raw()).not.toContain('Dinner')
+})
+
 test('Mail blocks the sender that its question names, though another mail arrives', async () => {
   const {pm, ui, id} = await withMail(DINNER)
   await ui.press('v', 'y')
@@ -143,7 +151,7 @@ test('the help lists the keys of the footer, and says why one is off', async () 
     .map((entry) => entry.split(' ')[0])
   await ui.press('?')
   for (const key of keys) expect(ui.screen.text).toContain(`│ ${key} `)
-  expect(ui.screen.text).toContain('(This mail is not withheld.)')
+  expect(ui.screen.text).toContain('This mail is not withheld.')
   expect(ui.raw()).not.toMatch(/\[(3\d|4\d|9\d)m/)
 })
 

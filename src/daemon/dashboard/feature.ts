@@ -5,7 +5,7 @@ import {listRecords} from '../workers/records.js'
 import {workersOf} from '../workers/registry.js'
 import {RecentActivity} from './activity.js'
 import {Feed} from './feed.js'
-import {listMail} from './mail.js'
+import {MailList} from './mail.js'
 
 const MAX_RECORDS = 1000
 const FETCH_PATIENCE_MS = 20_000
@@ -13,6 +13,7 @@ const FETCH_PATIENCE_MS = 20_000
 export function dashboardFeature(daemon: Daemon): Feature {
   const {accounts, seals} = daemon
   const feed = new Feed(daemon.bus)
+  const mail = new MailList(daemon)
   const activity = new RecentActivity(daemon)
   return {
     admin: {
@@ -21,7 +22,7 @@ export function dashboardFeature(daemon: Daemon): Feature {
         idleLockMinutes: seals.policy.approvals.idle_lock_minutes,
         workers: workersOf(daemon).flatMap(({name, records}) => (records ? name : [])),
       }),
-      'dashboard.mail': (filter) => listMail(accounts.all(), filter),
+      'dashboard.mail': (filter) => mail.list(filter),
       'dashboard.message': async ({account, id}) => {
         const {mailbox} = accounts.get(account)
         const visible = mailbox.peek(id) ?? (await mailbox.load(id, urgency('agent', FETCH_PATIENCE_MS))).visible

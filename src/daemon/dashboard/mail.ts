@@ -2,6 +2,7 @@
 import type {MailFilter, MailLine} from '../../client/wire/areas/dashboard.js'
 import {gmailUrl} from '../../mail/view.js'
 import type {Account} from '../accounts.js'
+import type {Daemon} from '../context.js'
 import type {MailRow} from '../mailbox/rows.js'
 
 const LISTED = 300
@@ -38,17 +39,37 @@ function matches({mailbox}: Account, row: MailRow, {only, text}: MailFilter): bo
   return [row.sender, ...words].join('\n').toLowerCase().includes(text.toLowerCase())
 }
 
-/** Newest first. */
-export function listMail(accounts: Account[], filter: MailFilter): MailLine[] {
-  const depth = filter.only === 'all' && !filter.text ? LISTED : SEARCHED
-  const linesOf = (account: Account): MailLine[] =>
-    account.rows
-      .since(1, depth)
-      .filter((row) => matches(account, row, filter))
-      .slice(0, LISTED)
-      .map((row) => lineOf(account, row))
-  return accounts
-    .flatMap(linesOf)
-    .sort((a, b) => b.date - a.date)
-    .slice(0, LISTED)
+export class MailList {
+  /** Mail that was hidden on arrival is never fetched, so its row has no date. This is when it came. */
+  private unfetched: {account: string; id: string; date: number}[] = []
+
+  constructor(private readonly daemon: Daemon) {
+    daemon.bus.on('arrival', ({account, id, hidden}) => {
+      if (!hidden || account.rows.get(id)?.date !== 0) return
+      this.unfetched = [{account: account.email, id, date: daemon.now()}, ...this.unfetched.slice(0, LISTED)]
+    })
+  }
+
+  /** Newest first. */
+  list(filter: MailFilter): MailLine[] {
+    const depth = filter.only === 'all' && !filter.text ? LISTED : SEARCHED
+    const linesOf = (account: Account): MailLine[] =>
+      newest(
+        [...this.unfetchedRows(account), ...account.rows.since(1, depth)].filter((row) =>
+          matches(account, row, filter),
+        ),
+      ).map((row) => lineOf(account, row))
+    return newest(this.daemon.accounts.all().flatMap(linesOf))
+  }
+
+  private unfetchedRows({email, rows}: Account): MailRow[] {
+    return this.unfetched.flatMap(({account, id, date}) => {
+      const row = account === email ? rows.get(id) : undefined
+      return row?.date === 0 ? {...row, date} : []
+    })
+  }
+}
+
+function newest<Dated extends {date: number}>(all: Dated[]): Dated[] {
+  return all.sort((a, b) => b.date - a.date).slice(0, LISTED)
 }

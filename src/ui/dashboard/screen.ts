@@ -1,4 +1,5 @@
 // Lays the dashboard's state out for a terminal of some size.
+import type {Approval} from '../../client/wire/approval.js'
 import type {Dashboard} from './dashboard.js'
 import {tabsLine, titleLine, troubleLines} from './header.js'
 import {footer} from './keys.js'
@@ -35,19 +36,23 @@ function topLines(dashboard: Dashboard, width: number): Line[] {
   return [titleLine(link, width), tabsLine(tabs, state, width), ...paused, ...troubleLines(link, width)]
 }
 
-function status({notice, view, approvals, dialog, help, lock}: Dashboard): Span | undefined {
-  if (notice || help) return notice
-  const news = approvals.waiting.find(
-    ({createdAt, requestedBy}) => requestedBy === 'agent' && createdAt > lock.lastKeyAt,
-  )
-  if (news && view !== approvals && !dialog) return span(`Press ${approvals.key} to decide: ${news.summary}`, 'alarm')
+/** A request that the agent has made since the last key, while the owner is looking elsewhere. */
+function news({view, approvals, dialog, lock}: Dashboard): Span | undefined {
+  const isNew = ({createdAt, requestedBy}: Approval): boolean => requestedBy === 'agent' && createdAt > lock.lastKeyAt
+  const request = view === approvals || dialog ? undefined : approvals.waiting.find(isNew)
+  return request && span(`Press ${approvals.key} to decide: ${request.summary}`, 'alarm')
+}
+
+function status(dashboard: Dashboard): Span | undefined {
+  const {notice, view, dialog, help} = dashboard
+  if (help || notice?.tone === 'bad') return notice
   const hint = view.hint()
-  return dialog && hint?.tone !== 'alarm' ? undefined : hint
+  return news(dashboard) ?? notice ?? (dialog && hint?.tone !== 'alarm' ? undefined : hint)
 }
 
 function bottomLines(dashboard: Dashboard, width: number): Line[] {
-  const {text, tone} = status(dashboard) ?? span('')
-  const lines = dashboard.notice ? paragraph(text, width - 2, tone).slice(0, 3) : [[span(text, tone)]]
+  const shown = status(dashboard) ?? span('')
+  const lines = shown === dashboard.notice ? paragraph(shown.text, width - 2, shown.tone).slice(0, 3) : [[shown]]
   return [...lines.map((line) => [span(' '), ...line]), footer(dashboard.bindings(), width)]
 }
 

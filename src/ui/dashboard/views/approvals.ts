@@ -212,7 +212,7 @@ export class ApprovalsView extends ListView<Approval> {
   }
 
   private askForNote({id}: Approval): void {
-    const text = 'Say what to change. The request keeps waiting, and a new version replaces it.'
+    const text = 'Say what to change. The request waits until a new version replaces it.'
     const send = (note: string): void =>
       this.host.perform('Sending the note…', async (admin) => {
         await admin.call('approvals.note', {id, text: note})

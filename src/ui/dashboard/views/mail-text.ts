@@ -1,9 +1,12 @@
 // How a mail, and what was decided about it, is put into words.
 import type {MailLine} from '../../../client/wire/areas/dashboard.js'
 import type {WireMessage} from '../../../client/wire/message.js'
+import {cardLines} from '../../../mail/card/lines.js'
+import {reveal} from '../../../mail/card/reveal.js'
 import {localTime} from '../../table.js'
 import {fields, type Line, paragraph, type Span, span, type Tone} from '../text.js'
 
+const BLANK_CARD = {title: '', summary: '', fields: [], warnings: [], changes: [], approveLabel: '', rejectLabel: ''}
 const IMPORTANCE_TONES: Record<string, Tone> = {urgent: 'bad', important: 'warn', low: 'dim'}
 
 /** What a release cannot overrule, and what does. */
@@ -44,9 +47,10 @@ export function verdict({hidden, triage}: MailLine): string | undefined {
 }
 
 export function describeHidden({hidden, sender, date, account, id, gmailUrl}: MailLine, width: number): Line[] {
-  const next = UNDONE_IN_GMAIL[hidden ?? ''] ?? 'If that is a mistake, press r to release it. It is still scrubbed.'
+  const release = 'If that is a mistake, press r to release it. It is still scrubbed.'
+  const next = hidden ? (UNDONE_IN_GMAIL[hidden] ?? release) : ''
   return [
-    ...paragraph(`Nothing. This mail is withheld: ${hidden ?? 'it is no longer there'}.`, width, 'bad'),
+    ...paragraph(`Nothing. This mail is withheld: ${hidden ?? 'it has since been hidden or deleted'}.`, width, 'bad'),
     [],
     ...paragraph(`No search finds it, and Postmaster keeps none of its text. ${next}`, width),
     [],
@@ -63,9 +67,15 @@ export function describeHidden({hidden, sender, date, account, id, gmailUrl}: Ma
   ]
 }
 
-function markRedactions(line: Line): Line {
-  const pieces = line.flatMap(({text}) => text.split(/(\[REDACTED\])/))
-  return [span('│ ', 'dim'), ...pieces.map((piece, at) => span(piece, at % 2 ? 'alarm' : 'plain'))]
+/** Behind a bar like a card's body, so that it cannot pose as a field. */
+function bodyLines(body: string, width: number): Line[] {
+  const lines = cardLines({...BLANK_CARD, body: reveal(body)}, width)
+  return lines
+    .filter(({kind}) => kind === 'body')
+    .map(({text}) => {
+      const pieces = text.slice(1).split(/(\[REDACTED\])/)
+      return [span(text.slice(0, 1), 'dim'), ...pieces.map((piece, at) => span(piece, at % 2 ? 'alarm' : 'plain'))]
+    })
 }
 
 export function describeMessage(mail: MailLine, message: WireMessage, width: number): Line[] {
@@ -95,5 +105,5 @@ export function describeMessage(mail: MailLine, message: WireMessage, width: num
     ],
     width,
   )
-  return [...head, [], ...paragraph(body_text, width - 2).map(markRedactions), ...rest, [], ...foot]
+  return [...head, [], ...bodyLines(body_text, width), ...rest, [], ...foot]
 }

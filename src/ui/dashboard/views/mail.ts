@@ -14,6 +14,8 @@ const SCOPES: [string, MailFilter['only']][] = [
 ]
 /** A held arrow key passes over rows without fetching each. */
 const REST_MS = 60
+/** More than a preview holds. Wrapping a whole long mail at every step through the list would delay the keys. */
+const PREVIEW_CHARACTERS = 6000
 const SOURCE_FROM_WIDTH = 85
 
 interface Reading {
@@ -21,7 +23,7 @@ interface Reading {
   row: string
   key: string
   message?: WireMessage | null
-  drawn?: {width: number; lines: Line[]}
+  drawn?: {shape: string; lines: Line[]}
 }
 
 export class MailView extends ListView<MailLine> {
@@ -38,6 +40,13 @@ export class MailView extends ListView<MailLine> {
 
   protected fetch(): Promise<MailLine[]> {
     return this.host.link.admin.call('dashboard.mail', {only: SCOPES[this.scope]?.[1], text: this.filter})
+  }
+
+  /** An opened mail that has left the list may have been hidden, so it is asked for again. */
+  protected override adopt(mails: MailLine[]): MailLine[] {
+    const {reading} = this
+    if (reading && !mails.some((mail) => this.keyOf(mail) === reading.key)) reading.row = ''
+    return mails
   }
 
   protected keyOf({account, id}: MailLine): string {
@@ -70,7 +79,10 @@ export class MailView extends ListView<MailLine> {
     const reading = this.read(mail)
     if (reading.message === undefined) return [[span('Loading…', 'dim')]]
     if (reading.message === null) return describeHidden(mail, width)
-    if (reading.drawn?.width !== width) reading.drawn = {width, lines: describeMessage(mail, reading.message, width)}
+    const body_text = reading.message.body_text?.slice(0, this.opened ? undefined : PREVIEW_CHARACTERS)
+    const shape = `${width} ${body_text?.length}`
+    if (reading.drawn?.shape !== shape)
+      reading.drawn = {shape, lines: describeMessage(mail, {...reading.message, body_text}, width)}
     return reading.drawn.lines
   }
 
@@ -80,9 +92,11 @@ export class MailView extends ListView<MailLine> {
 
   protected emptyText(): string {
     return (
-      ['No mail is stored yet. New mail shows here as it arrives.', 'Nothing needs attention.', 'No mail is withheld.'][
-        this.scope
-      ] ?? ''
+      [
+        'No mail is stored yet. Recent mail shows here as it is fetched, and older mail once the agent finds it.',
+        'Nothing needs attention.',
+        'No mail is withheld.',
+      ][this.scope] ?? ''
     )
   }
 

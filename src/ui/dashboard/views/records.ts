@@ -12,6 +12,7 @@ const NAMES = new Map([
   ['contacts', 'Contacts'],
 ])
 const UNLISTED = new Set(['id', 'thread_id', 'warnings', 'fields'])
+const ORIGIN = new Set(['account', 'message_id', 'sender', 'sender_verified', 'date', 'gmail_url'])
 /** Dates, amounts and codes are of no use when cut. */
 const NEVER_CUT_UP_TO = 16
 
@@ -73,9 +74,11 @@ export class RecordsView extends ListView<Entry> {
   }
 
   protected details({record}: Entry, width: number): Line[] {
+    const named = Object.entries(record).filter(([name]) => !UNLISTED.has(name))
     const values = [
       ...Object.entries('fields' in record ? record.fields : {}),
-      ...Object.entries(record).filter(([name]) => !UNLISTED.has(name)),
+      ...named.filter(([name]) => !ORIGIN.has(name)),
+      ...named.filter(([name]) => ORIGIN.has(name)),
     ]
     const warnings = warningsOf(record).map((warning): Field => ['warning', warning, 'warn'])
     return fields(
