@@ -146,7 +146,7 @@ export class Mailbox {
     if (mail.quotes.length === 0) return false
     const {rows} = this.account
     if (!rows.knowsThread(threadId) && !canListSenders(this.core.seals.policy.scrub)) return true
-    return rows.inThread(threadId).some(({date, labelIds}) => date === 0 && !labelIds.some((id) => OWN_MAIL.has(id)))
+    return rows.unfetchedIn(threadId).some(({labelIds}) => !labelIds.some((id) => OWN_MAIL.has(id)))
   }
 
   private async loadAlone(id: string, urgency: Urgency): Promise<Lookup> {

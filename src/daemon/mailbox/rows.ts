@@ -1,7 +1,7 @@
 // One account's mail in the store. These rows are unchecked: anything for the agent goes through Mailbox.
 import type {ScrubbedMail, ScrubbedText, WithheldReason} from '../../mail/types.js'
 import type {Triage} from '../../mail/view.js'
-import type {Store} from '../store/store.js'
+import type {SqlValue, Store} from '../store/store.js'
 
 export interface MailRow {
   id: string
@@ -75,26 +75,25 @@ export class MailRows {
 
   /** Oldest first. */
   inThread(threadId: string): MailRow[] {
-    return this.store
-      .all<StoredRow>(`${SELECT} AND thread_id = ? ORDER BY date, rowid`, this.account, threadId)
-      .map(parseRow)
+    return this.select('AND thread_id = ? ORDER BY date, rowid', threadId)
+  }
+
+  /** The members of a thread that only history or a listing has mentioned. */
+  unfetchedIn(threadId: string): MailRow[] {
+    return this.select('AND thread_id = ? AND date = 0', threadId)
   }
 
   /** Newest first. */
   since(date: number, limit: number): MailRow[] {
-    return this.store
-      .all<StoredRow>(`${SELECT} AND date >= ? ORDER BY date DESC LIMIT ?`, this.account, date, limit)
-      .map(parseRow)
+    return this.select('AND date >= ? ORDER BY date DESC LIMIT ?', date, limit)
   }
 
   withLabel(labelId: string): MailRow[] {
-    return this.store
-      .all<StoredRow>(`${SELECT} AND instr(labels, ?)`, this.account, JSON.stringify(labelId))
-      .map(parseRow)
+    return this.select('AND instr(labels, ?)', JSON.stringify(labelId))
   }
 
   fromSender(sender: string): MailRow[] {
-    return this.store.all<StoredRow>(`${SELECT} AND sender = ?`, this.account, sender).map(parseRow)
+    return this.select('AND sender = ?', sender)
   }
 
   senders(): string[] {
@@ -107,9 +106,9 @@ export class MailRows {
 
   /** The oldest mail beyond the newest `kept`, a batch at a time. Blocked mail stays, so that it can be labelled again. */
   surplus(kept: number): MailRow[] {
-    const sql = `${SELECT} AND date > 0 AND id NOT IN (SELECT id FROM blocked_mail WHERE account = ?1)
+    const clauses = `AND date > 0 AND id NOT IN (SELECT id FROM blocked_mail WHERE account = ?1)
       ORDER BY date DESC LIMIT 1000 OFFSET ?2`
-    return this.store.all<StoredRow>(sql, this.account, kept).map(parseRow)
+    return this.select(clauses, kept)
   }
 
   put(row: MailRow): void {
@@ -186,5 +185,9 @@ export class MailRows {
       id,
       this.store.mac('release', [this.account, id]),
     )
+  }
+
+  private select(clauses: string, ...values: SqlValue[]): MailRow[] {
+    return this.store.all<StoredRow>(`${SELECT} ${clauses}`, this.account, ...values).map(parseRow)
   }
 }
