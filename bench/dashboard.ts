@@ -60,7 +60,7 @@ async function idlePercent(pid) {
   return `${((100 * (cpuMs(pid) - before)) / IDLE_MS).toFixed(2)}% of a core`
 }
 
-export async function benchDashboard() {
+export async function dashboard() {
   for (const [command, cols, rows] of [
     ['dashboard', 80, 24],
     ['serve', 160, 50],

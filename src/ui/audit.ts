@@ -3,8 +3,8 @@ import {localTime, table} from './table.js'
 
 /** What a record was about, in one line. */
 export function auditDetail({query, ids, sender, subject, reason}: AuditRecord): string {
-  const mail =
-    ids?.length === 1 && query === undefined ? ids[0] : ids && `${ids.length} mail${ids.length === 1 ? '' : 's'}`
+  const count = ids && `${ids.length} mail${ids.length === 1 ? '' : 's'}`
+  const mail = query === undefined && (ids?.length ?? 0) <= 1 ? ids?.[0] : count
   return [query && `"${query}"`, reason, sender, subject, mail].filter(Boolean).join(' · ')
 }
 
