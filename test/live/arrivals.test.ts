@@ -1,4 +1,4 @@
-import {expect, test} from 'vitest'
+import {expect, test, vi} from 'vitest'
 import {eventually, startPostmaster, testGoogle} from '../support/harness.js'
 import {
   arrive,
@@ -158,4 +158,49 @@ test('the backfill sorts recent mail locally, with no event, model call or label
   expect(mailbox.peek(letter)).toBeUndefined()
   await filled()
   expect([mailbox.peek(ancient), ids(pm), model.requests, triageLabels(pm, news)]).toEqual([undefined, [], [], []])
+})
+
+test('a clock that was ahead at setup hides no mail after an expired cursor', async () => {
+  let pm = await startPostmaster({now: () => Date.now() + 86_400_000})
+  pm = await pm.restart({now: undefined})
+  const expected = [(await arrive(pm)).id]
+  await pm.stop()
+  expected.push((await pm.gmail.deliver(LETTER)).id)
+  pm.gmail.expireHistory()
+  pm = await pm.restart()
+  expected.push((await arrive(pm)).id)
+  expect(ids(pm)).toEqual(expected)
+})
+
+test('a mail whose event could not be stored stays in the queue', async () => {
+  const pm = await startPostmaster()
+  vi.spyOn(pm.daemon.events, 'append').mockImplementationOnce(() => {
+    throw new Error('the disk is full')
+  })
+  const delivered = await deliverMany(pm.gmail, 2)
+  await eventFor(pm, delivered[1])
+  expect(ids(pm)).toEqual(delivered)
+})
+
+test('a mail that is slow to fetch is not overtaken', async () => {
+  const pm = await startPostmaster({policy: {gmail: {poll_seconds: 3600}}})
+  const delivered = await deliverMany(pm.gmail, 2)
+  const {mailbox} = pm.daemon.accounts.get()
+  const mend = pm.google.intercept(({id}) => (id === delivered[0] ? {status: 403, reason: 'forbidden'} : undefined))
+  await pm.synced()
+  await eventually(() => expect(mailbox.peek(delivered[1])).toBeDefined())
+  mend()
+  await eventually(() => expect(ids(pm)).toHaveLength(2))
+  expect(ids(pm)).toEqual(delivered)
+})
+
+test('a mail dated a little before history was lost is caught up too', async () => {
+  let pm = await startPostmaster()
+  pm.daemon.store.setSetting(pm.gmail.email, 'live since', 0)
+  await pm.stop()
+  const {id} = await pm.gmail.deliver(LETTER, {date: Date.now() - 3_600_000})
+  pm.gmail.expireHistory()
+  pm = await pm.restart()
+  const last = await arrive(pm)
+  expect(ids(pm)).toEqual([id, last.id])
 })

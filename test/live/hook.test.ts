@@ -1,6 +1,6 @@
 import {expect, test} from 'vitest'
 import {eventually, startPostmaster} from '../support/harness.js'
-import {arrive, LETTER, NEWSLETTER, SIGN_IN_MAIL, service} from './support.js'
+import {arrive, connectedModel, LETTER, NEWSLETTER, SIGN_IN_MAIL, service} from './support.js'
 
 async function hooked(options = {}, path = '') {
   const pm = await startPostmaster(options)
@@ -132,4 +132,47 @@ test("the agent is woken for the brief once a day, at the owner's time", async (
     'brief 2031-03-02',
     'brief 2031-03-05',
   ])
+})
+
+test('a payload that waits is made anew when a stricter scrubber changes its subject', async () => {
+  const policy = {hook: {payload: 'gmail-proxy'}}
+  const {pm, hook, delivered} = await hooked({policy}, '/hooks/gmail-proxy')
+  const refusals = []
+  hook.reply = () => new Promise((resolve) => refusals.push(() => resolve({status: 503})))
+  const text = 'We meet at the side door at noon, as we did last week. '.repeat(20)
+  const {id} = await arrive(pm, {...LETTER, subject: 'Lunch by locker zq123456', text})
+  await eventually(() => expect(refusals).toHaveLength(1))
+  pm.setPolicy({...policy, scrub: {code_patterns: ['zq[0-9]{6}']}})
+  await pm.get(`/message/${id}`)
+  hook.reply = () => ({})
+  refusals[0]()
+  expect((await delivered(1))[0].body.messages[0].subject).toBe('Lunch by locker [REDACTED]')
+})
+
+test.each([
+  ['is blocked just before a retry', (pm, id) => pm.gmail.modify(id, {add: ['agent-blocked']})],
+  ['has labels that cannot be read', (pm) => pm.google.intercept(() => ({status: 403, reason: 'forbidden'}))],
+])('no text goes out of a mail that %s', async (_what, change) => {
+  let ahead = 0
+  const policy = {hook: {payload: 'gmail-proxy'}, gmail: {poll_seconds: 3600}}
+  const {pm, hook} = await hooked({policy, now: () => Date.now() + ahead})
+  const {id} = await pm.gmail.deliver(LETTER)
+  hook.reply = () => {
+    change(pm, id)
+    ahead = 60_000
+    hook.reply = () => ({})
+    pm.daemon.events.append('note', pm.gmail.email, {text: 'The end'})
+    return {status: 503}
+  }
+  await pm.synced()
+  await eventually(() => expect(hook.requests.at(-1).raw).toContain('The end'))
+  expect(JSON.stringify(hook.requests.slice(1))).not.toMatch(/noon|Lunch/)
+})
+
+test("a model's summary reaches no hook", async () => {
+  const {pm, delivered} = await hooked({policy: {hook: {payload: 'gmail-proxy'}, triage: {enabled: true}}})
+  await connectedModel(pm)
+  await arrive(pm)
+  const [{raw}] = await delivered(1)
+  expect([raw.includes('model:tiny'), raw.includes('asks about')]).toEqual([true, false])
 })

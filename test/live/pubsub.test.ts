@@ -197,3 +197,13 @@ test("pull works against Google's Pub/Sub emulator", async ({skip}) => {
   expect([await arrive(pm), await arrive(pm)]).toMatchObject([{from: 'ann@example.org'}, {from: 'ann@example.org'}])
   expect((await pm.get('/health')).body.status).toBe('ok')
 })
+
+test('the settings outlast a new sign-in, and go with their account', async () => {
+  const {admin, daemon} = await startPostmaster({policy})
+  await admin.call('pubsub.set', topic)
+  const [{email, access, clientId, clientSecret, refreshToken, scopes}] = daemon.vault.contents.accounts
+  await daemon.accounts.save({email, access, clientId, clientSecret, refreshToken, scopes})
+  expect(await admin.call('pubsub.status', {})).toMatchObject([{settings: topic}])
+  await daemon.accounts.remove(email)
+  expect(JSON.stringify(daemon.vault.contents)).not.toContain(topic.project)
+})

@@ -67,6 +67,13 @@ test.each([
   ['dev', {subject: 'Re: [studio/site] Fix the menu (PR #7)', headers: [UNSUBSCRIBE]}],
   ['notification', {subject: 'New sign-in to your account', headers: [UNSUBSCRIBE]}],
   ['notification', {from: 'do-not-reply@shop.example'}],
+  ['bulk', {subject: 'Flights to Rome from £29', body: 'Booking code SUMMER27 saves more.', headers: [UNSUBSCRIBE]}],
+  ['bulk', {subject: 'Cut your energy bill by $300', body: 'The average bill is $1,450.00.', headers: [UNSUBSCRIBE]}],
+  ['finance', {subject: 'Overdue: INV-0457', body: 'INV-0457 for AUD 1,320.00 was due on 18 Dec 2026.'}],
+  [
+    'travel',
+    {subject: 'Reservation confirmed', body: 'Check-in 5 Feb\nConfirmation code HMXK29QA', headers: [UNSUBSCRIBE]},
+  ],
   ['social', {tab: 'SOCIAL', headers: [UNSUBSCRIBE]}],
   ['bulk', {subject: 'Flights from $49', body: 'Book your flight today for $49.', headers: [UNSUBSCRIBE]}],
   [

@@ -211,3 +211,39 @@ test('postmaster triage labels existing mail in batches, and a dry run changes n
   expect(ids.slice(0, 3).map((id) => triageLabels(pm, id))).toEqual([['k/urgent', 'k/work'], [], ['k/bulk']])
   expect(google.callsTo('messages.batchModify')).toHaveLength(1)
 })
+
+test("a label action of the agent is not taken for the owner's, and never overrules it", async () => {
+  const pm = await sorting({}, {policy: {tiers: {label: 'permitted'}}})
+  const [free, corrected] = [await arrive(pm, NEWSLETTER), await arrive(pm, NEWSLETTER)]
+  await pm.admin.call('triage.correct', {id: corrected.id, category: 'dev'})
+  await sortAgain(pm, [free.id])
+  await pm.post('/actions', {action: 'label', ids: [free.id, corrected.id], add: ['k/urgent']})
+  await labelled(pm, free.id, ['k/bulk', 'k/urgent'])
+  await pm.synced()
+  expect(await triageOf(pm, free.id)).toMatchObject({importance: 'urgent', source: 'agent'})
+  expect(await triageOf(pm, corrected.id)).toMatchObject({importance: 'low', category: 'dev', source: 'owner'})
+  pm.gmail.modify(free.id, {remove: ['k/urgent']})
+  await pm.synced()
+  expect(await triageOf(pm, free.id)).toMatchObject({importance: 'normal', source: 'owner'})
+})
+
+test('mail that is blocked while the model is away is not asked about again', async () => {
+  let ahead = 0
+  const pm = await sorting({}, {policy: {gmail: {poll_seconds: 3600}}, now: () => Date.now() + ahead})
+  const model = await connectedModel(pm)
+  model.reply = () => ({status: 529})
+  const sorted = async (mail) => {
+    const {id} = await pm.gmail.deliver(mail)
+    await pm.synced()
+    await labelled(pm, id, ['k/personal'])
+    await pm.synced()
+    return {id}
+  }
+  const [kept, blocked] = [await sorted(LETTER), await sorted({...LETTER, text: 'walnut'})]
+  model.requests.length = 0
+  pm.gmail.modify(blocked.id, {add: ['agent-blocked']})
+  ahead = 60_000
+  model.reply = () => chatReply(verdict())
+  await labelled(pm, kept.id, ['k/urgent', 'k/work'])
+  expect(JSON.stringify(model.requests)).not.toContain('walnut')
+})

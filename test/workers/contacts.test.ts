@@ -4,6 +4,11 @@ import {scrubbed} from './mail.js'
 
 test.each([
   [
+    'Petra Vogel <vogel@lindner.example>',
+    'Anbei.\n\nMit freundlichen Grüßen\ni. A. Petra Vogel\nProjektleiterin\nLindner Bau GmbH\nTelefon 0711 123456-12',
+    'Petra Vogel|Projektleiterin|Lindner Bau GmbH|0711 123456-12|',
+  ],
+  [
     'Dana Reyes <dana@northwind.example>',
     'See you then.\n\nBest,\nDana\n\nDana Reyes\nHead of Operations\nNorthwind Traders\nT: +1 (415) 555-0134 | F: +1 415 555 0135\nM: +1 415 555 0199',
     'Dana Reyes|Head of Operations|Northwind Traders|+1 (415) 555-0134|+1 415 555 0199',

@@ -283,3 +283,36 @@ test('`postmaster records` prints a table and exports', async () => {
   expect(new ICAL.Component(ICAL.parse(ics.stdout)).getAllSubcomponents('vevent')).toHaveLength(1)
   expect(wrong).toMatchObject({code: 1, stdout: '', stderr: expect.stringContaining('only contacts')})
 })
+
+test('a calendar file with a booking number makes a record, and a meeting that mentions a train does not', async () => {
+  const pm = await startWorkers({policy: {triage: {enabled: true}}})
+  const entry = (title) => [
+    {filename: 'a.ics', content: `BEGIN:VEVENT\r\nSUMMARY:${title}\r\nDTSTART:20990701T150000Z\r\nEND:VEVENT\r\n`},
+  ]
+  await pm.receive({from: 'ravi@work.example', subject: 'Release train', text: 'Join us.', attachments: entry('Plan')})
+  await pm.receive({subject: 'Thank you', text: 'Booking reference: 7HQ2KD', attachments: entry('Wien to Graz')})
+  expect(await pm.records('travel')).toMatchObject([{confirmation_number: '7HQ2KD'}])
+})
+
+test('contacts come a page at a time', async () => {
+  const pm = await startWorkers()
+  const people = ['ann', 'bob', 'cat'].map((name) => `${name}@northwind.example`)
+  await pm.receive({from: 'owner@example.com', to: people.join(', '), text: 'Welcome.'}, {labels: ['SENT']})
+  for (const from of people) await pm.receive({from, text: 'Noted.\n\nBest,\nDana Reyes\nDirector'})
+  const page = async (offset) => (await pm.get(`/records/contacts?max=2&offset=${offset}`)).body
+  expect(await page(0)).toMatchObject({records: [{email: people[0]}, {email: people[1]}], next_offset: 2})
+  expect(await page(2)).toMatchObject({records: [{email: people[2]}], next_offset: null})
+})
+
+test('new mail has its worker event though a search found it first, or history was lost', async () => {
+  const pm = await startWorkers({policy: {gmail: {poll_seconds: 3600}}})
+  const searched = (await pm.gmail.deliver(ticket, travel)).id
+  await pm.get(`/message/${searched}`)
+  await eventually(async () => expect(await pm.records('travel')).toHaveLength(1))
+  await pm.settled()
+  await pm.stop()
+  const missed = (await pm.gmail.deliver(ticket, travel)).id
+  pm.gmail.expireHistory()
+  const again = withWorkers(await pm.restart())
+  await eventually(() => expect(again.events().map(({id}) => id)).toEqual([searched, missed]), 8000)
+})

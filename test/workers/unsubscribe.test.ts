@@ -137,3 +137,11 @@ test('a mailto names one recipient and no other header', () => {
   })
   expect(parseMailto('mailto:a@a.example,b@b.example')).toBeUndefined()
 })
+
+test("a secret in the sender's address reaches the agent through no card", async () => {
+  const pm = await start(undefined, {policy: {scrub: {code_patterns: ['zq[0-9]{6}']}}})
+  await pm.receive(Buffer.from(newsletter().toString().replace('<news@', '<zq123456@')), bulk)
+  const [{id}] = pm.cards()
+  const seen = await Promise.all(['/brief', `/approvals/${id}`].map((path) => pm.get(path)))
+  expect(JSON.stringify(seen)).not.toContain('zq123456')
+})

@@ -24,6 +24,7 @@ const trip = mail.extend({
   start: z.string(),
   confirmation_number: z.string().nullable(),
   status: z.enum(['confirmed', 'pending', 'cancelled', 'disputed']),
+  unverified: thread.shape.unverified,
 })
 const bill = mail.extend({
   vendor: z.string().nullable(),

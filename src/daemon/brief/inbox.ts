@@ -1,8 +1,8 @@
 import type {Brief, BriefSections} from '../../client/wire/brief.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
+import {isOutgoing} from '../live/listing.js'
 import type {Headline} from '../mailbox/mailbox.js'
-import {isOutgoing} from '../workers/worker.js'
 import {clip, type Ranked, type RankedSections} from './sections.js'
 
 /** A month of a busy inbox. A longer span is covered only as far back as this many mails reach. */
@@ -17,7 +17,7 @@ interface Inbox {
 
 export function readInbox(daemon: Daemon, account: Account, since: number): Inbox {
   const stored = account.mailbox.headlines(since, MAX_MAILS)
-  const received = stored.filter((mail) => !isOutgoing(mail))
+  const received = stored.filter((mail) => !isOutgoing(mail.labelIds))
   const urgent = threadsOf(received, 'urgent')
   const important = threadsOf(received, 'important').filter(
     ({threadId}) => !urgent.some((mail) => mail.threadId === threadId),

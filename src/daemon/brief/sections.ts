@@ -9,7 +9,7 @@ import {decide} from '../../policy/decide.js'
 import type {Account} from '../accounts.js'
 import {approvalsOf} from '../approvals/approvals.js'
 import type {Daemon} from '../context.js'
-import {Facts, type Found} from '../workers/facts.js'
+import {Facts} from '../workers/facts.js'
 import {followUpRecords, type Turn} from '../workers/follow-ups.js'
 import {invoiceRecords, isOpen} from '../workers/invoices.js'
 import {workersOf} from '../workers/registry.js'
@@ -20,18 +20,24 @@ export type Section = keyof BriefSections
 /** The lowest rank comes first when the items of several accounts are merged. */
 export interface Ranked<Item> {
   rank: number
+  /** Given where one sender could fill the section. */
+  sender?: string
   item: Item
 }
 export type RankedSections = {[Name in Section]: Ranked<BriefSections[Name][number]>[]}
 
 const MAX_TEXT = 90
-const MAX_FOLLOW_UPS = 25
+const MAX_FOLLOW_UPS = 12
 /** How long before a change or a reminder its first mail is looked for. */
 const TRIP_HISTORY_DAYS = 400
 const BILL_HISTORY_DAYS = 45
 
 export function clip(text: string): string {
   return text.length > MAX_TEXT ? `${[...text.slice(0, MAX_TEXT)].slice(0, -1).join('')}…` : text
+}
+
+function doubt(isVerified: boolean): {unverified?: true} {
+  return isVerified ? {} : {unverified: true}
 }
 
 export function workSections(daemon: Daemon, account: Account): Omit<RankedSections, 'urgent' | 'important'> {
@@ -42,13 +48,15 @@ export function workSections(daemon: Daemon, account: Account): Omit<RankedSecti
     const worker = workers.find((candidate) => candidate.name === name)
     return worker && new Facts(daemon, account, worker as Worker<Fact>)
   }
+  const travel = factsOf<TravelNews>('travel')
+  const invoices = factsOf<Invoice[]>('invoices')
   const turns = factsOf<Turn>('follow-ups')
   const followUps = turns ? followUpRecords(turns, policy.workers['follow-ups'].wait_days, MAX_FOLLOW_UPS) : []
   return {
     needs_reply: replies(followUps, 'needs_reply'),
     awaiting_reply: replies(followUps, 'awaiting_reply'),
-    trips: trips(factsOf<TravelNews>('travel')?.current(TRIP_HISTORY_DAYS) ?? [], daemon.now()),
-    bills_due: bills(factsOf<Invoice[]>('invoices')?.current(BILL_HISTORY_DAYS) ?? [], daemon.now()),
+    trips: travel ? trips(travel) : [],
+    bills_due: invoices ? bills(invoices) : [],
     pending_approvals: approvals(daemon, account),
   }
 }
@@ -57,32 +65,33 @@ function replies(records: FollowUpRecord[], kind: FollowUpRecord['kind']): Ranke
   return records
     .filter((record) => record.kind === kind)
     .map(({message_id: id, thread_id, date, days, ...record}) => {
-      const forged = kind === 'needs_reply' && !record.sender_verified
       const item = {
         id,
         thread_id,
         with: clip(record.with),
         subject: clip(record.subject),
         days,
-        ...(forged && {unverified: forged}),
+        ...doubt(kind !== 'needs_reply' || record.sender_verified),
       }
       return {rank: -Date.parse(date), item}
     })
 }
 
-function trips(found: Found<TravelNews>[], now: number): RankedSections['trips'] {
-  return travelRecords(found, now).flatMap((record) => {
-    const {message_id: id, start, confirmation_number, disputed} = record
-    if (!start || lastMoment(record) < now) return []
-    const status = disputed ? 'disputed' : record.status
-    return {rank: roughInstant(start), item: {id, what: clip(bookingTitle(record)), start, confirmation_number, status}}
+function trips(facts: Facts<TravelNews>): RankedSections['trips'] {
+  return travelRecords(facts.current(TRIP_HISTORY_DAYS), facts.now).flatMap((record) => {
+    const {message_id: id, start, confirmation_number, disputed, sender, sender_verified} = record
+    if (!start || lastMoment(record) < facts.now) return []
+    const status = disputed ? ('disputed' as const) : record.status
+    const item = {id, what: clip(bookingTitle(record)), start, confirmation_number, status, ...doubt(sender_verified)}
+    return {rank: roughInstant(start), sender, item}
   })
 }
 
-function bills(found: Found<Invoice[]>[], now: number): RankedSections['bills_due'] {
-  return invoiceRecords(found, now)
-    .filter((record) => isOpen(record, now))
-    .map(({message_id: id, vendor, amount, currency, due_date, sender_verified}) => ({
+function bills(facts: Facts<Invoice[]>): RankedSections['bills_due'] {
+  return invoiceRecords(facts.current(BILL_HISTORY_DAYS), facts.now)
+    .filter((record) => isOpen(record, facts.now))
+    .map(({message_id: id, vendor, amount, currency, due_date, sender, sender_verified}) => ({
+      sender,
       rank: due_date ? roughInstant(due_date) : Number.MAX_SAFE_INTEGER,
       item: {
         id,
@@ -90,7 +99,7 @@ function bills(found: Found<Invoice[]>[], now: number): RankedSections['bills_du
         amount,
         currency,
         due_date,
-        ...(!sender_verified && {unverified: true as const}),
+        ...doubt(sender_verified),
       },
     }))
 }

@@ -5,10 +5,10 @@ import type {HookSettings, HookStatus} from '../../client/wire/areas/live.js'
 import type {AgentEvent} from '../../client/wire/event.js'
 import {digestOf} from '../../common/canonical.js'
 import {Refusal} from '../../common/refusal.js'
+import {backOff} from '../../common/time.js'
 import type {Message} from '../../mail/view.js'
 import type {Daemon} from '../context.js'
 import {eventsForAgent} from '../events/view.js'
-import {backOff} from '../live/clock.js'
 import {UNTIL_WOKEN} from '../live/loops.js'
 import {Loop} from '../loop.js'
 import {
@@ -182,7 +182,9 @@ export class HookOutbox {
     const {audit, alerts, seals, now} = this.daemon
     const {revision} = this
     const mail = this.wholeMail(events)
-    const key = `postmaster-${digestOf([stream, events, mail?.body_text ?? null]).slice(0, 32)}`
+    // Labels may change under one key. Text may not, or a repeat would carry what a stricter scrubber has removed.
+    const written = mail && {...mail, labels: null, triage: null}
+    const key = `postmaster-${digestOf([stream, events, JSON.stringify(written ?? null)]).slice(0, 32)}`
     if (this.last?.key !== key) {
       const text = eventsMessage(events, seals.policy.hook.digest_after)
       this.last = {key, payload: mail ? mailPayload(settings, mail) : this.textPayload(settings, text)}

@@ -1,9 +1,9 @@
 // Fetches in the background the mail that makes no event: recent inbox and sent mail, and new mail that is not watched.
 import {isRefusal} from '../../common/refusal.js'
+import {DAY_MS} from '../../common/time.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
 import {urgency} from '../gmail/quota.js'
-import {DAY_MS} from './clock.js'
 import {isOutgoing, isSetAside, listSince, watchedIds} from './listing.js'
 import {AccountLoops, UNTIL_WOKEN} from './loops.js'
 

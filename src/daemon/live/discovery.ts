@@ -1,10 +1,11 @@
 // Decides which mail is new: from history, or by date when history was lost.
+
+import {DAY_MS, HOUR_MS} from '../../common/time.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
 import {urgency} from '../gmail/quota.js'
 import type {HistoryChange} from '../mailbox/history.js'
 import type {MailRow} from '../mailbox/rows.js'
-import {DAY_MS, HOUR_MS} from './clock.js'
 import {isOutgoing, isSetAside, listSince, watchedIds} from './listing.js'
 import type {ArrivalQueue} from './queue.js'
 
@@ -47,6 +48,8 @@ export class Discovery {
       for (const id of rescuedFromSpam(changes, watched)) queue.add(account.email, id, 'waiting')
     })
     bus.on('resynced', ({account, since}) => {
+      // It was read from this machine's clock, which may have been ahead.
+      if (since < this.liveSince(account)) store.setSetting(account.email, 'live since', since)
       const open = this.gapOf(account)
       store.setSetting(account.email, 'gap', {
         since: Math.min(since, open?.since ?? since),

@@ -12,7 +12,12 @@ import {Connection} from './connection.js'
 import {Hints} from './hints.js'
 import {PushListener} from './push.js'
 
-type SettingsByAccount = Record<string, PubSubSettings | undefined>
+declare module '../../vault/contents.js' {
+  interface AccountRecord {
+    /** Kept with the account, so that removing it removes them. */
+    pubsub?: PubSubSettings
+  }
+}
 
 function checked({endpoint, push, ...rest}: PubSubSettings): PubSubSettings {
   if (push) serviceUrl(push.url, 'the push address')
@@ -44,7 +49,7 @@ export class Notifications {
       account: email,
       access,
       has_scope: granted.includes(scopes.pubsub),
-      settings: this.saved[email] ?? null,
+      settings: this.saved(email) ?? null,
     }))
   }
 
@@ -73,7 +78,7 @@ export class Notifications {
   }
 
   async disconnect(account: Account): Promise<void> {
-    const wasConnected = this.saved[account.email] !== undefined
+    const wasConnected = this.saved(account.email) !== undefined
     this.save(account.email, undefined)
     await this.close(account.email)
     // A watch that is not renewed ends by itself within a week.
@@ -84,16 +89,18 @@ export class Notifications {
     await Promise.all([this.hints.stop(), ...[...this.connections.keys()].map((email) => this.close(email))])
   }
 
-  private get saved(): SettingsByAccount {
-    return this.daemon.vault.section('pubsub') ?? {}
+  private saved(email: string): PubSubSettings | undefined {
+    return this.daemon.vault.contents.accounts.find((record) => record.email === email)?.pubsub
   }
 
   private save(email: string, settings: PubSubSettings | undefined): void {
-    this.daemon.vault.setSection('pubsub', {...this.saved, [email]: settings})
+    this.daemon.vault.update(({accounts}) => {
+      for (const record of accounts) if (record.email === email) record.pubsub = settings
+    })
   }
 
   private reopen(account: Account): void {
-    const settings = this.saved[account.email]
+    const settings = this.saved(account.email)
     if (settings) this.open(account, settings).start()
   }
 

@@ -1,19 +1,19 @@
 // Asks the model about mail that the rules could only guess at. Only visible, scrubbed mail gets here.
 import {within} from '../../common/async.js'
 import {isRefusal} from '../../common/refusal.js'
+import {DAY_MS} from '../../common/time.js'
 import {tidy} from '../../mail/extract/text.js'
 import {type TriageAnswer, triageQuestion} from '../../mail/triage/question.js'
 import type {Policy} from '../../policy/schema.js'
 import {categoriesOf, importancesOf} from '../../policy/triage.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
-import {DAY_MS} from '../live/clock.js'
 import {AccountLoops, UNTIL_WOKEN} from '../live/loops.js'
 import {toRefusal} from '../log.js'
 import type {VisibleMail} from '../mailbox/mailbox.js'
 import {modelOf} from '../model/model.js'
 import type {Labeller} from './labeller.js'
-import {isOwners, type TriageRecords} from './records.js'
+import {isByHand, type TriageRecords} from './records.js'
 
 export const CALLS_AT_ONCE = 4
 
@@ -105,7 +105,7 @@ export class Consultant {
   }
 
   private label(account: Account, id: string): void {
-    if (isOwners(this.records.get(account.email, id).verdict)) return
+    if (isByHand(this.records.get(account.email, id).verdict)) return
     this.labeller.add(account, id)
     this.labeller.wake(account)
   }

@@ -5,7 +5,7 @@ import {hasStatus} from '../gmail/errors.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
 import {AccountLoops, UNTIL_WOKEN} from '../live/loops.js'
 import {labelNames, usableLabel} from './names.js'
-import type {TriageRecords} from './records.js'
+import {signed, type TriageRecords} from './records.js'
 
 const BATCH = 1000
 
@@ -97,7 +97,7 @@ export class Labeller {
   private async apply(account: Account, {add, remove, ids}: Change, patience: Urgency): Promise<void> {
     const {records, daemon} = this
     const {email} = account
-    const echoes = [...add.map((label) => `+${label}`), ...remove.map((label) => `-${label}`)]
+    const echoes = signed(add, remove)
     const forEach = (work: (id: string) => void): void => daemon.store.transaction(() => ids.forEach(work))
     forEach((id) => records.change(email, id, {echoes: [...new Set([...records.get(email, id).echoes, ...echoes])]}))
     try {

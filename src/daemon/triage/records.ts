@@ -3,7 +3,7 @@ import type {Triage} from '../../mail/view.js'
 import type {Store} from '../store/store.js'
 
 export interface TriageRecord {
-  /** The owner's or a model's verdict, without the summary. */
+  /** The owner's, the agent's or a model's verdict, without the summary. */
   verdict?: Triage
   /** A model was asked and gave no usable answer, so the mail gets no label. */
   inDoubt?: boolean
@@ -11,13 +11,25 @@ export interface TriageRecord {
   applied: string[]
   /** Postmaster's own changes, as `+id` and `-id`, that history has yet to report. */
   echoes: string[]
+  /** The changes, written like `echoes`, that a label action of the agent is making. */
+  asked?: string[]
 }
 
 /** `label` brings Gmail in line with the triage, and `ask` consults the model. */
 export type Chore = 'label' | 'ask'
 
-export function isOwners(triage: Triage | undefined): boolean {
+export function isOwners(triage: Triage | null | undefined): boolean {
   return triage?.source === 'owner' || triage?.source === 'gmail-label'
+}
+
+/** No rule or model changes these. */
+export function isByHand(triage: Triage | null | undefined): boolean {
+  return isOwners(triage) || triage?.source === 'agent'
+}
+
+/** A change of labels as `echoes` and `asked` hold it. */
+export function signed(add: string[], remove: string[]): string[] {
+  return [...add.map((label) => `+${label}`), ...remove.map((label) => `-${label}`)]
 }
 
 export class TriageRecords {

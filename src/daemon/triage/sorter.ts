@@ -1,4 +1,7 @@
 // Gives every stored mail its triage: the owner's verdict, else a confident rule's, else a model's, else a rule's guess.
+
+import {domainOf} from '../../mail/extract/party.js'
+import {isOwnersWords} from '../../mail/extract/replies.js'
 import {compileTriageRules, type Rules, type Ruling} from '../../mail/triage/rules.js'
 import {isPublicMailDomain} from '../../policy/mail-providers.js'
 import type {Policy} from '../../policy/schema.js'
@@ -6,15 +9,11 @@ import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
 import {isOutgoing} from '../live/listing.js'
 import type {VisibleMail} from '../mailbox/mailbox.js'
-import {isOwners, type TriageRecords} from './records.js'
+import {isByHand, type TriageRecords} from './records.js'
 
 /** Recipients of a circular are not people whom the owner corresponds with. */
 const MAX_RECIPIENTS = 20
 const MAX_RESORTED = 100
-
-function domainOf(address: string): string {
-  return address.slice(address.lastIndexOf('@') + 1)
-}
 
 export class Sorter {
   private compiled?: {settings: Policy['triage']; rules: Rules}
@@ -27,7 +26,7 @@ export class Sorter {
   /** Changes nothing. `confident` is false where a model has yet to be asked. */
   decide(account: Account, visible: VisibleMail): Ruling {
     const {verdict, inDoubt} = this.records.get(account.email, visible.id)
-    if (verdict && isOwners(verdict)) return {triage: verdict, confident: true}
+    if (verdict && isByHand(verdict)) return {triage: verdict, confident: true}
     const ruling = this.rule(account, visible)
     if (ruling.confident) return ruling
     if (verdict) return {triage: {...verdict, summary: visible.triage?.summary}, confident: true}
@@ -45,7 +44,7 @@ export class Sorter {
   /** Mail is stored newest first, so an answer is often sorted before the owner's mail that it answers. */
   learnCorrespondents(account: Account, {id, mail}: VisibleMail): void {
     const addresses = [...mail.envelope.to, ...mail.envelope.cc].map(({address}) => address)
-    if (addresses.length > MAX_RECIPIENTS) return
+    if (addresses.length > MAX_RECIPIENTS || !isOwnersWords(mail)) return
     const strangers = addresses.filter((address) => !this.records.isCorrespondent(account.email, address))
     this.records.setCorrespondents(account.email, id, addresses)
     for (const row of strangers.flatMap((address) => account.rows.fromSender(address).slice(-MAX_RESORTED))) {

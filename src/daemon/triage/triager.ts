@@ -13,7 +13,7 @@ import {modelOf} from '../model/model.js'
 import {Consultant, choicesOf} from './consultant.js'
 import {Corrections} from './corrections.js'
 import {Labeller} from './labeller.js'
-import {isOwners, TriageRecords} from './records.js'
+import {isByHand, TriageRecords} from './records.js'
 import {Sorter} from './sorter.js'
 
 function assertAmong(value: string | undefined, known: string[], what: string): void {
@@ -41,6 +41,10 @@ export class Triager {
       if (!account.rows.get(id)) records.delete(account.email, id)
     })
     daemon.bus.on('history', ({account, changes}) => this.enabled && this.corrections.notice(account, changes))
+    daemon.bus.on('approval', ({account: email, status, shown}) => {
+      const account = daemon.accounts.find(email)
+      if (account && status === 'running' && shown?.kind === 'bulk') this.corrections.expect(account, shown)
+    })
     daemon.bus.on('resynced', ({account}) => records.forgetEchoes(account.email))
   }
 
@@ -50,7 +54,7 @@ export class Triager {
 
   /** Resolves when the mail's event may go out. */
   async arrived(account: Account, visible: VisibleMail, patienceMs: number): Promise<void> {
-    if (!this.enabled || !visible.triage || isOwners(visible.triage)) return
+    if (!this.enabled || !visible.triage || isByHand(visible.triage)) return
     if (modelOf(this.daemon).connected && !this.sorter.decide(account, visible).confident) {
       return this.consultant.askSoon(account, visible.id, patienceMs)
     }
@@ -69,7 +73,7 @@ export class Triager {
     const failure = wantsModel ? await this.consultant.ask(account, id).catch((error: unknown) => error) : undefined
     if (failure && !isRefusal(failure)) throw failure
     const final = account.mailbox.headline(id)?.triage ?? triage
-    if (!isOwners(final)) this.labeller.add(account, id)
+    if (!isByHand(final)) this.labeller.add(account, id)
     return {...sorted, triage: final, ...(isRefusal(failure) && {model_skipped: failure.message})}
   }
 

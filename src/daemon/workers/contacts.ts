@@ -1,7 +1,6 @@
 import type {ContactRecord} from '../../client/wire/records.js'
 import type {Contact} from '../../mail/extract/facts.js'
-import {isAutomatic} from '../../mail/extract/replies.js'
-import {readSignature} from '../../mail/extract/signature.js'
+import {isAutomatic, isOwnersWords} from '../../mail/extract/replies.js'
 import {overlay} from '../../mail/extract/text.js'
 import {type Facts, recordOrigin} from './facts.js'
 import type {Task} from './task.js'
@@ -18,21 +17,26 @@ export function contactsWorker(): Worker<Contact | null> {
     wants: () => true,
     fetches: ({labelIds}) => labelIds.includes('SENT'),
     run: (task) => (task.visible.labelIds.includes('SENT') ? recipients(task) : signature(task)),
-    records: (facts) =>
-      facts
-        .keys('from ')
-        .flatMap((key) => contactOf(facts, key.slice('from '.length)) ?? [])
-        .sort((a, b) => (a.name ?? a.email).localeCompare(b.name ?? b.email)),
+    *records(facts) {
+      for (const email of facts.underBoth('to ', 'from ')) {
+        const contact = contactOf(facts, email)
+        if (contact) yield contact
+      }
+    },
   }
 }
 
-function recipients({mail: {envelope}}: Task): Finding<null> {
+function recipients({mail}: Task): Finding<null> | undefined {
+  if (!isOwnersWords(mail)) return undefined
+  const {envelope} = mail
   const keys = [...envelope.to, ...envelope.cc].slice(0, MAX_RECIPIENTS).map(({address}) => `to ${address}`)
   return {fact: null, keys}
 }
 
-function signature({mail}: Task): Finding<Contact> | undefined {
-  const contact = isAutomatic(mail.envelope) ? undefined : readSignature(mail)
+async function signature({mail}: Task): Promise<Finding<Contact> | undefined> {
+  if (isAutomatic(mail.envelope)) return undefined
+  const {readSignature} = await import('../../mail/extract/signature.js')
+  const contact = readSignature(mail)
   return contact && (contact.title ?? contact.company ?? contact.phone)
     ? {fact: contact, keys: [`from ${contact.email}`]}
     : undefined

@@ -5,6 +5,7 @@ import type {MailRef} from '../bus.js'
 import type {Daemon} from '../context.js'
 import {Loop} from '../loop.js'
 import type {HistoryChange} from '../mailbox/history.js'
+import {marksLeftBy} from './aftermath.js'
 import {Facts} from './facts.js'
 import type {Jobs} from './jobs.js'
 import type {Runner} from './runner.js'
@@ -38,6 +39,7 @@ export class Dispatch {
     bus.on('history', ({account, changes}) => {
       for (const change of changes) this.follow(account, change)
     })
+    bus.on('arrival', ({account, id}) => this.noteNews(account, id))
     bus.on('pause', () => runner.wakeAll())
     bus.on('account-opened', () => this.adoptPolicy())
     bus.on('seals', () => this.adoptPolicy())
@@ -101,28 +103,42 @@ export class Dispatch {
 
   private follow(account: Account, change: HistoryChange): void {
     if (change.kind === 'deleted' || change.labelIds.includes('DRAFT')) return
-    if (change.kind === 'added') this.jobs.markNews(account.email, change.id)
+    if (change.kind === 'added') this.noteNews(account, change.id)
     if (change.labelIds.some((id) => account.labels.blockedIds.has(id))) this.withdrawQuotes(account, change.threadId)
     if (change.kind === 'unlabelled') return
     for (const worker of this.workers()) {
       const byOwner = this.isOwnersLabel(account, change, worker)
-      if (byOwner) this.jobs.markNews(account.email, change.id)
+      if (byOwner) this.noteNews(account, change.id)
       const fetches = change.kind === 'added' && worker.fetches?.(change, new Facts(this.daemon, account, worker))
       if (byOwner || fetches) this.give(account, change.id, worker)
     }
+  }
+
+  private noteNews(account: Account, id: string): void {
+    this.jobs.markNews(account.email, id)
+    this.runner.announce(account, id)
   }
 
   private isOwnersLabel(account: Account, change: HistoryChange, {label}: Worker): boolean {
     const {policy} = this.daemon.seals
     if (!label || !labelIds(label, account, policy).some((id) => change.labelIds.includes(id))) return false
     const row = account.rows.get(change.id)
-    return !row || row.triage?.source === 'owner' || !triagedAs(label, row, policy)
+    return !row || ['owner', 'agent'].includes(row.triage?.source ?? '') || !triagedAs(label, row, policy)
   }
 
   private forget({account, id}: MailRef): void {
-    this.jobs.forgetMail(account.email, id)
     const row = account.rows.get(id)
+    if (account.mailbox.status(row) === 'trash') this.leaveMarks(account, id)
+    this.jobs.forgetMail(account.email, id)
     if (row) this.withdrawQuotes(account, row.threadId)
+    else this.jobs.forgetMarks(account.email, id)
+  }
+
+  private leaveMarks(account: Account, id: string): void {
+    for (const worker of this.workers()) {
+      const marks = worker.replay ? marksLeftBy(new Facts(this.daemon, account, worker), id, worker.replay) : []
+      for (const mark of marks) this.jobs.mark(account.email, worker.name, mark)
+    }
   }
 
   /** Replies to blocked mail lose their quoted text, so they are read again without it. */

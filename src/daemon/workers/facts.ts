@@ -2,16 +2,17 @@
 // its mail, and hidden mail has no say in any record.
 import type {RecordOrigin} from '../../client/wire/records.js'
 import {digestOf} from '../../common/canonical.js'
-import {DAY_MS} from '../../mail/extract/dates.js'
+import {DAY_MS} from '../../common/time.js'
 import type {Stated} from '../../mail/extract/party.js'
 import {gmailUrl} from '../../mail/view.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
 import type {Headline} from '../mailbox/mailbox.js'
 import type {SqlValue} from '../store/store.js'
+import type {Mark} from './aftermath.js'
 import type {Worker} from './worker.js'
 
-export type Origin = Headline & {sender_verified: boolean}
+export type Origin = Headline & {sender_verified: boolean; marks: Record<string, Mark['effect']>}
 export type Found<Fact> = Stated<Fact, Origin>
 
 interface Row {
@@ -19,9 +20,13 @@ interface Row {
   verified: number
   quoting: number
   fact: string
+  marks: string
 }
 
+const MAX_AROUND = 200
 const OWN = 'account = ?1 AND worker = ?2'
+const COLUMNS = `f.id, verified, quoting, fact,
+  (SELECT json_group_object(record, effect) FROM worker_marks WHERE ${OWN} AND id = f.id) AS marks`
 
 export class Facts<Fact> {
   constructor(
@@ -59,26 +64,46 @@ export class Facts<Fact> {
     return this.among(`SELECT id FROM worker_keys WHERE ${OWN} AND key = ?3 ORDER BY date DESC LIMIT ?4`, key, limit)
   }
 
-  /** Unchecked, so only for finding out what to ask `under`. */
-  keys(prefix: string): string[] {
-    const sql = `SELECT DISTINCT key FROM worker_keys WHERE ${OWN} AND key > ?3 AND key < ?3 || char(1114111)`
-    return this.daemon.store.all<{key: string}>(sql, this.account.email, this.worker.name, prefix).map(({key}) => key)
+  /** What follows both prefixes in some key, in order. Unchecked, so only for finding out what to ask `under`. */
+  underBoth(rarer: string, other: string): string[] {
+    const keys = `worker_keys INDEXED BY worker_keys_by_key WHERE ${OWN}`
+    const rests = `SELECT substr(key, length(?3) + 1) AS rest FROM ${keys} AND key > ?3 AND key < ?3 || char(1114111) GROUP BY key`
+    const sql = `SELECT rest FROM (${rests}) WHERE EXISTS (SELECT 1 FROM ${keys} AND key = ?4 || rest) ORDER BY rest`
+    return this.rows<{rest: string}>(sql, [rarer, other]).map(({rest}) => rest)
+  }
+
+  /** For `marksLeftBy` alone: a hidden mail's own finding, among the visible ones that share a key with it. */
+  around(id: string): Found<Fact>[] {
+    const row = this.account.rows.get(id)
+    const [own] = this.rows<Row>(`SELECT ${COLUMNS} FROM worker_facts f WHERE ${OWN} AND id = ?3`, [id])
+    if (!row || !own) return []
+    const keys = `SELECT key FROM worker_keys WHERE ${OWN} AND id = ?3`
+    const sharing = `SELECT DISTINCT id FROM (${keys}) CROSS JOIN worker_keys INDEXED BY worker_keys_by_key USING (key)
+      WHERE ${OWN} LIMIT ${MAX_AROUND}`
+    const nothing = this.daemon.accounts.scrubbing.checker.scrubText('')
+    const hidden = found<Fact>(own, {...row, account: this.account.email, from: nothing, subject: nothing})
+    return [...this.among(sharing, id), hidden].sort((a, b) => a.origin.date - b.origin.date)
+  }
+
+  private rows<Result>(sql: string, values: SqlValue[]): Result[] {
+    return this.daemon.store.all<Result>(sql, this.account.email, this.worker.name, ...values)
   }
 
   private select(source: string, values: SqlValue[]): Found<Fact>[] {
-    const sql = `SELECT f.id, verified, quoting, fact FROM ${source} ORDER BY f.date, f.id`
-    return this.daemon.store
-      .all<Row>(sql, this.account.email, this.worker.name, ...values)
-      .flatMap((row) => this.check(row) ?? [])
+    const sql = `SELECT ${COLUMNS} FROM ${source} ORDER BY f.date, f.id`
+    return this.rows<Row>(sql, values).flatMap((row) => this.check(row) ?? [])
   }
 
-  private check({id, verified, quoting, fact}: Row): Found<Fact> | undefined {
+  private check(row: Row): Found<Fact> | undefined {
     const {account, worker} = this
-    const headline = account.mailbox.headline(id)
+    const headline = account.mailbox.headline(row.id)
     if (!headline || !worker.wants(headline, account)) return undefined
-    if (quoting && account.rows.threadHoldsBlocked(headline.threadId)) return undefined
-    return {fact: JSON.parse(fact), origin: {...headline, sender_verified: Boolean(verified)}}
+    return row.quoting && account.rows.threadHoldsBlocked(headline.threadId) ? undefined : found(row, headline)
   }
+}
+
+function found<Fact>({fact, verified, marks}: Row, headline: Headline): Found<Fact> {
+  return {fact: JSON.parse(fact), origin: {...headline, sender_verified: Boolean(verified), marks: JSON.parse(marks)}}
 }
 
 /** `identity` is whatever stays the same when later mail changes the record. */

@@ -1,9 +1,9 @@
 import type {FollowUpRecord} from '../../client/wire/records.js'
-import {DAY_MS} from '../../mail/extract/dates.js'
-import {asksForReply, isAutomatic, isRobot} from '../../mail/extract/replies.js'
+import {DAY_MS} from '../../common/time.js'
+import {asksForReply, isAutomatic, isOwnersWords, isRobot} from '../../mail/extract/replies.js'
 import type {Address} from '../../mail/types.js'
 import type {Policy} from '../../policy/schema.js'
-import {type Facts, type Found, recordOrigin} from './facts.js'
+import {type Facts, recordOrigin} from './facts.js'
 import type {Task} from './task.js'
 import type {Finding, Worker} from './worker.js'
 
@@ -20,7 +20,8 @@ const UNANSWERED = `SELECT id FROM worker_facts asked WHERE account = ?1 AND wor
   AND fact ->> 'side' = ?3
   AND NOT EXISTS (SELECT 1 FROM worker_keys INDEXED BY worker_keys_by_key
     WHERE account = ?1 AND worker = ?2 AND key = ?4 || ' ' || asked.thread_id AND date >= asked.date)
-  AND (?3 = 'out' OR EXISTS (SELECT 1 FROM messages WHERE account = ?1 AND id = asked.id AND instr(labels, '"INBOX"')))
+  AND (?3 = 'out' OR EXISTS (SELECT 1 FROM messages WHERE account = ?1 AND id = asked.id AND instr(labels, '"INBOX"')
+    AND coalesce(triage ->> 'category', '') NOT IN ('bulk', 'notification', 'social')))
   ORDER BY until DESC LIMIT ?7`
 const ALL = -1
 
@@ -36,7 +37,8 @@ export function followUpsWorker(policy: Policy): Worker<Turn> {
   }
 }
 
-function ownersTurn({mail, visible, account}: Task, waitMs: number): Finding<Turn> {
+function ownersTurn({mail, visible, account}: Task, waitMs: number): Finding<Turn> | undefined {
+  if (!isOwnersWords(mail)) return undefined
   const others = mail.envelope.to.filter(
     ({address}) => ![account.email, visible.sender].includes(address) && !isRobot(address),
   )
@@ -57,7 +59,7 @@ function othersTurn({mail, visible, account}: Task): Finding<Turn> | undefined {
 export function followUpRecords(facts: Facts<Turn>, waitDays: number, mostOfAKind: number): FollowUpRecord[] {
   const {now} = facts
   const awaited = facts.among(UNANSWERED, 'out', 'in', now, now - waitDays * DAY_MS, mostOfAKind)
-  const owed = facts.among(UNANSWERED, 'in', 'out', now, Number.MAX_SAFE_INTEGER, mostOfAKind).filter(isPersonal)
+  const owed = facts.among(UNANSWERED, 'in', 'out', now, Number.MAX_SAFE_INTEGER, mostOfAKind)
   return [...new Map([...awaited, ...owed].map((found) => [found.origin.threadId, found])).values()]
     .sort((a, b) => b.origin.date - a.origin.date)
     .map((found) => ({
@@ -67,8 +69,4 @@ export function followUpRecords(facts: Facts<Turn>, waitDays: number, mostOfAKin
       subject: found.origin.subject.slice(0, 200),
       days: Math.max(0, Math.floor((now - found.origin.date) / DAY_MS)),
     }))
-}
-
-function isPersonal({origin}: Found<Turn>): boolean {
-  return !['bulk', 'notification', 'social'].includes(origin.triage?.category ?? '')
 }

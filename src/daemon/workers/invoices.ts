@@ -1,10 +1,13 @@
 import type {InvoiceRecord} from '../../client/wire/records.js'
-import {DAY_MS, roughInstant} from '../../mail/extract/dates.js'
+import {DAY_MS} from '../../common/time.js'
+import {roughInstant} from '../../mail/extract/dates.js'
 import type {Invoice} from '../../mail/extract/facts.js'
 import {invoiceKeys, readInvoices, replayInvoices} from '../../mail/extract/invoices.js'
 import type {Policy} from '../../policy/schema.js'
+import {isOutgoing} from '../live/listing.js'
+import {marked} from './aftermath.js'
 import {type Found, recordOrigin} from './facts.js'
-import {isOutgoing, type Worker, watching} from './worker.js'
+import {type Worker, watching} from './worker.js'
 
 /** A payment by bank transfer sends no mail, so a bill stops being news some time after it fell due. */
 const GRACE_MS = 14 * DAY_MS
@@ -15,7 +18,7 @@ export function invoicesWorker(policy: Policy): Worker<Invoice[]> {
     name: 'invoices',
     label,
     version: 1,
-    wants: (mail, account) => !isOutgoing(mail) && wants(mail, account),
+    wants: (mail, account) => !isOutgoing(mail.labelIds) && wants(mail, account),
     async run(task) {
       const {date, sender} = task.visible
       const invoices = await readInvoices(task.mail, date, () => task.documents())
@@ -24,6 +27,7 @@ export function invoicesWorker(policy: Policy): Worker<Invoice[]> {
       return {fact: invoices, keys: invoices.flatMap((invoice) => invoiceKeys(invoice, sender)), until, announce: true}
     },
     records: (facts) => invoiceRecords(facts.all(), facts.now),
+    replay: invoiceRecords,
   }
 }
 
@@ -38,7 +42,9 @@ export function isOpen(record: InvoiceRecord, now: number): boolean {
 /** Open bills first, by due date; then the rest, newest first. */
 export function invoiceRecords(found: Found<Invoice[]>[], now: number): InvoiceRecord[] {
   const records = replayInvoices(found)
-    .map(({fact, origin, first}) => ({...recordOrigin(origin, 'invoice', first.origin.id, first.index), ...fact}))
+    .map(({fact, origin, first}) =>
+      marked(origin, {...recordOrigin(origin, 'invoice', first.origin.id, first.index), ...fact}),
+    )
     .reverse()
   const open = records.filter((record) => isOpen(record, now))
   open.sort((a, b) => (a.due_date ?? '9').localeCompare(b.due_date ?? '9'))

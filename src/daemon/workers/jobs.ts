@@ -1,6 +1,7 @@
 // Which worker has yet to see which mail, and what those that have seen it kept.
 import type {VisibleMail} from '../mailbox/mailbox.js'
 import type {Store} from '../store/store.js'
+import type {Mark} from './aftermath.js'
 import type {Finding} from './worker.js'
 
 export interface Job {
@@ -20,7 +21,8 @@ export class Jobs {
     store.migrate('workers', [
       `CREATE TABLE worker_jobs (
         seq INTEGER PRIMARY KEY AUTOINCREMENT, account TEXT NOT NULL, id TEXT NOT NULL, worker TEXT NOT NULL,
-        attempts INTEGER NOT NULL DEFAULT 0, run_at INTEGER, UNIQUE (account, id, worker));
+        attempts INTEGER NOT NULL DEFAULT 0, run_at INTEGER, untold INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (account, id, worker));
       CREATE INDEX worker_jobs_waiting ON worker_jobs (worker, run_at) WHERE run_at IS NOT NULL;
       CREATE TABLE worker_facts (
         account TEXT NOT NULL, id TEXT NOT NULL, worker TEXT NOT NULL, thread_id TEXT NOT NULL, date INTEGER NOT NULL,
@@ -30,6 +32,9 @@ export class Jobs {
         account TEXT NOT NULL, id TEXT NOT NULL, worker TEXT NOT NULL, key TEXT NOT NULL, date INTEGER NOT NULL,
         PRIMARY KEY (account, id, worker, key)) WITHOUT ROWID;
       CREATE INDEX worker_keys_by_key ON worker_keys (account, worker, key, date);
+      CREATE TABLE worker_marks (
+        account TEXT NOT NULL, id TEXT NOT NULL, worker TEXT NOT NULL, record TEXT NOT NULL, effect TEXT NOT NULL,
+        PRIMARY KEY (account, id, worker, record)) WITHOUT ROWID;
       CREATE TABLE worker_news (account TEXT NOT NULL, id TEXT NOT NULL, PRIMARY KEY (account, id)) WITHOUT ROWID;`,
     ])
   }
@@ -62,9 +67,8 @@ export class Jobs {
     this.store.run('UPDATE worker_jobs SET attempts = attempts + 1, run_at = ? WHERE seq = ?', runAt, job.seq)
   }
 
-  /** Returns false if the job was withdrawn while it ran, as when its mail was hidden. */
-  end(job: Job): boolean {
-    return this.store.run('UPDATE worker_jobs SET run_at = NULL WHERE seq = ?', job.seq) > 0
+  end(job: Job): void {
+    this.store.run('UPDATE worker_jobs SET run_at = NULL WHERE seq = ?', job.seq)
   }
 
   /** As if the worker had never been given the mail. */
@@ -79,6 +83,15 @@ export class Jobs {
     for (const key of keys ?? []) {
       this.store.run('INSERT OR IGNORE INTO worker_keys VALUES (?, ?, ?, ?, ?)', account, id, worker, key, date)
     }
+  }
+
+  mark(account: string, worker: string, {id, record, effect}: Mark): void {
+    this.store.run('INSERT OR REPLACE INTO worker_marks VALUES (?, ?, ?, ?, ?)', account, id, worker, record, effect)
+  }
+
+  /** Marks hold no text, so they stay while their mail is only being scrubbed anew. */
+  forgetMarks(account: string, id: string): void {
+    this.store.run('DELETE FROM worker_marks WHERE account = ? AND id = ?', account, id)
   }
 
   forgetMail(account: string, id: string): void {
@@ -97,8 +110,18 @@ export class Jobs {
     this.store.run('INSERT OR IGNORE INTO worker_news VALUES (?, ?)', account, id)
   }
 
-  isNews({account, id}: Job): boolean {
-    return this.store.get('SELECT 1 FROM worker_news WHERE account = ? AND id = ?', account, id) !== undefined
+  /** The job's result deserves an event, if its mail is or turns out to be news. */
+  markUntold(job: Job): void {
+    this.store.run('UPDATE worker_jobs SET untold = 1 WHERE seq = ?', job.seq)
+  }
+
+  /** The workers that owe an event about this mail. Each is given once. */
+  takeUntold(account: string, id: string): string[] {
+    const owed =
+      'account = ?1 AND id = ?2 AND untold AND EXISTS (SELECT 1 FROM worker_news WHERE account = ?1 AND id = ?2)'
+    const rows = this.store.all<Job>(`SELECT worker FROM worker_jobs WHERE ${owed}`, account, id)
+    if (rows.length > 0) this.store.run(`UPDATE worker_jobs SET untold = 0 WHERE ${owed}`, account, id)
+    return rows.map(({worker}) => worker)
   }
 
   /** Mail of a thread whose findings may rest on text that it quotes. */

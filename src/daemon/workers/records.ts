@@ -20,13 +20,16 @@ export function listRecords(daemon: Daemon, accounts: Account[], {worker: name, 
     const hint = `Name one of: ${keepers.map((keeper) => keeper.name).join(', ')}.`
     throw new Refusal('NOT_FOUND', 'there is no such worker, or the policy turns it off', hint)
   }
-  const all = accounts.flatMap((account) => worker.records?.(new Facts(daemon, account, worker)) ?? [])
-  const kept = q ? all.filter((record) => searchable(record).includes(fold(q))) : all
-  return {
-    worker: name,
-    records: kept.slice(offset, offset + max),
-    next_offset: offset + max < kept.length ? offset + max : null,
+  const wanted = fold(q ?? '')
+  const kept: WorkerRecord[] = []
+  for (const account of accounts) {
+    for (const record of worker.records?.(new Facts(daemon, account, worker)) ?? []) {
+      if (wanted && !searchable(record).includes(wanted)) continue
+      if (kept.length === offset + max) return {worker: name, records: kept.slice(offset), next_offset: kept.length}
+      kept.push(record)
+    }
   }
+  return {worker: name, records: kept.slice(offset), next_offset: null}
 }
 
 function searchable({id, account, message_id, thread_id, gmail_url, ...own}: WorkerRecord): string {

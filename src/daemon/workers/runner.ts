@@ -1,7 +1,9 @@
 // Runs each worker's jobs in a loop of its own, so that a slow model or PDF holds up no other worker.
 import {isRefusal} from '../../common/refusal.js'
+import {backOff, HOUR_MS} from '../../common/time.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
+import {UNTIL_WOKEN} from '../live/loops.js'
 import {describeError} from '../log.js'
 import {Loop} from '../loop.js'
 import type {Job, Jobs} from './jobs.js'
@@ -15,10 +17,8 @@ declare module '../bus.js' {
   }
 }
 
-const IDLE = Number.POSITIVE_INFINITY
 const TURN_MS = 5
-const MAX_BACK_OFF_MS = 3_600_000
-/** An outage or a daily cap is waited out for two days; a fault in a worker's own code is not. */
+/** An outage or a daily cap is waited out for two days; a fault in a worker, or a mail that the model refuses, is not. */
 const ATTEMPTS = {refused: 60, broken: 3}
 
 export class Runner {
@@ -54,11 +54,18 @@ export class Runner {
     loop.start()
   }
 
+  /** A search can fetch a mail, and a worker finish with it, before history says that it is news. */
+  announce({email, rows}: Account, id: string): void {
+    for (const worker of this.jobs.takeUntold(email, id)) {
+      this.daemon.events.append('worker', email, {worker, id, thread_id: rows.get(id)?.threadId})
+    }
+  }
+
   private async takeTurn(name: string): Promise<number> {
     for (const end = performance.now() + TURN_MS; performance.now() < end; ) {
       const worker = this.running && this.workers().find((candidate) => candidate.name === name)
       const job = worker && this.jobs.next(name)
-      if (!worker || !job || !this.daemon.gate.isOpen) return IDLE
+      if (!worker || !job || !this.daemon.gate.isOpen) return UNTIL_WOKEN
       const wait = job.runAt - this.daemon.now()
       if (wait > 0) return Math.min(wait, 60_000)
       await this.attempt(worker, job).catch((error) => this.failed(job, error))
@@ -74,26 +81,34 @@ export class Runner {
     if (!visible || !worker.wants(visible, account)) return jobs.drop(job)
     // Fetching a stale mail replaces its jobs.
     if (!jobs.isWaiting(job)) return
-    const finding = await worker.run(new Task(daemon, account, visible))
+    const task = new Task(daemon, account, visible)
+    const finding = await worker.run(task)
+    // A job whose mail was hidden meanwhile is gone. One whose mail lost its quotes runs again.
+    if (!jobs.isWaiting(job) || !account.mailbox.isCurrent(visible)) return
     daemon.store.transaction(() => {
-      if (!jobs.end(job) || !finding) return
+      const isOver = !task.postponed || !this.retry(job, task.postponed)
+      if (isOver) jobs.end(job)
+      if (!finding) return
       jobs.keep(job, visible, finding)
       if (worker.records) daemon.bus.emit('records', undefined)
-      if (finding.announce && jobs.isNews(job)) this.announce(account, job, visible.threadId)
+      if (!isOver || !finding.announce) return
+      jobs.markUntold(job)
+      this.announce(account, job.id)
     })
   }
 
-  private announce({email}: Account, {worker, id}: Job, threadId: string): void {
-    this.daemon.events.append('worker', email, {worker, id, thread_id: threadId})
+  /** False when the job has had all its attempts. */
+  private retry(job: Job, error: unknown): boolean {
+    const attempts = job.attempts + 1
+    const mayPass = isRefusal(error) && error.code !== 'UNREADABLE'
+    if (attempts >= (mayPass ? ATTEMPTS.refused : ATTEMPTS.broken)) return false
+    const asked = Math.min(mayPass ? (error.retryAfterSeconds ?? 0) * 1000 : 0, HOUR_MS)
+    this.jobs.retry(job, this.daemon.now() + Math.max(asked, backOff(attempts, 500, HOUR_MS)))
+    return true
   }
 
   private failed(job: Job, error: unknown): void {
-    if (!this.running) return
-    if (job.attempts + 1 < (isRefusal(error) ? ATTEMPTS.refused : ATTEMPTS.broken)) {
-      const asked = isRefusal(error) ? (error.retryAfterSeconds ?? 0) * 1000 : 0
-      this.jobs.retry(job, this.daemon.now() + Math.min(Math.max(asked, 500 * 2 ** job.attempts), MAX_BACK_OFF_MS))
-      return
-    }
+    if (!this.running || this.retry(job, error)) return
     this.jobs.end(job)
     this.daemon.log('error', `the ${job.worker} worker gave up on a mail`, {id: job.id, ...describeError(error)})
   }

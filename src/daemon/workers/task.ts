@@ -1,8 +1,8 @@
 // All that a worker is given: one scrubbed mail, and its attachments' scrubbed text.
 import type {z} from 'zod'
-import {isRefusal} from '../../common/refusal.js'
+import {isRefusal, type Refusal} from '../../common/refusal.js'
 import {dayOf} from '../../mail/extract/dates.js'
-import {Grounding} from '../../mail/extract/grounding.js'
+import type {Grounding} from '../../mail/extract/grounding.js'
 import type {AttachmentInfo, ScrubbedMail} from '../../mail/types.js'
 import {decide} from '../../policy/decide.js'
 import type {Account} from '../accounts.js'
@@ -21,6 +21,9 @@ export function inBackground(): Urgency {
 }
 
 export class Task {
+  /** Why the model could not be asked. What was found without it is kept, and the job runs again. */
+  postponed?: Refusal
+
   constructor(
     private readonly daemon: Daemon,
     readonly account: Account,
@@ -55,10 +58,16 @@ export class Task {
     const model = modelOf(this.daemon)
     if (!model.connected) return undefined
     const text = [this.text.slice(0, MAX_MODEL_TEXT), ...(await this.documents())].join('\n\n')
-    // The mail may have been hidden while its attachments were read.
-    if (!this.account.mailbox.headline(this.visible.id)) return undefined
+    // The mail, or one that it quotes, may have been hidden while its attachments were read.
+    await this.account.sync.fresh()
+    if (!this.account.mailbox.isCurrent(this.visible)) return undefined
     const dated = `${instructions} The mail came on ${dayOf(this.visible.date)}.`
-    const answer = await model.ask({instructions: dated, text, schema})
+    const answer = await model.ask({instructions: dated, text, schema}).catch((error) => {
+      if (!isRefusal(error)) throw error
+      this.postponed = error
+      return undefined
+    })
+    const {Grounding} = await import('../../mail/extract/grounding.js')
     return answer === undefined ? undefined : {answer, mail: new Grounding(text, this.visible.date)}
   }
 

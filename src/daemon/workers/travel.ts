@@ -1,11 +1,11 @@
 import type {TravelRecord} from '../../client/wire/records.js'
-import {bookingsFromMarkup} from '../../mail/extract/booking-markup.js'
-import {BOOKING_INSTRUCTIONS, bookingAnswer, groundBookings} from '../../mail/extract/booking-model.js'
-import {cancelledReferences, saysCancelled} from '../../mail/extract/booking-text.js'
-import {DAY_MS, roughInstant} from '../../mail/extract/dates.js'
+import {DAY_MS} from '../../common/time.js'
+import {cancelledReferences, referenceIn, saysCancelled} from '../../mail/extract/booking-text.js'
+import {roughInstant} from '../../mail/extract/dates.js'
 import type {Booking} from '../../mail/extract/facts.js'
 import {bookingKeys, replayTravel, type TravelNews} from '../../mail/extract/itinerary.js'
 import type {Policy} from '../../policy/schema.js'
+import {marked} from './aftermath.js'
 import {type Found, recordOrigin} from './facts.js'
 import type {Task} from './task.js'
 import {type Finding, type Worker, watching} from './worker.js'
@@ -21,12 +21,15 @@ export function travelWorker(policy: Policy): Worker<TravelNews> {
       wants(mail, account) || mail.triage?.category === 'calendar' || saysCancelled(mail.subject),
     run: async (task) => finding(await read(task, wants(task.visible, task.account)), task.visible.date),
     records: (facts) => travelRecords(facts.all(), facts.now),
+    replay: travelRecords,
   }
 }
 
 async function read(task: Task, labelled: boolean): Promise<TravelNews> {
+  const {bookingsFromMarkup} = await import('../../mail/extract/booking-markup.js')
   let bookings = bookingsFromMarkup(task.mail.markup, task.visible.date)
-  if (bookings.length === 0 && labelled) bookings = await fromCalendars(task)
+  // A calendar file without a booking's number is a meeting, unless the mail's label says otherwise.
+  if (bookings.length === 0 && (labelled || referenceIn(task.text))) bookings = await fromCalendars(task)
   const cancels = bookings.length === 0 ? cancelledReferences(task.mail) : []
   if (bookings.length === 0 && labelled) bookings = await fromModel(task)
   return {bookings, cancels: bookings.some(({status}) => status === 'cancelled') ? [] : cancels}
@@ -43,6 +46,7 @@ async function fromCalendars(task: Task): Promise<Booking[]> {
 }
 
 async function fromModel(task: Task): Promise<Booking[]> {
+  const {BOOKING_INSTRUCTIONS, bookingAnswer, groundBookings} = await import('../../mail/extract/booking-model.js')
   const asked = await task.ask(BOOKING_INSTRUCTIONS, bookingAnswer)
   return asked ? groundBookings(asked.answer, asked.mail) : []
 }
@@ -64,11 +68,13 @@ export function lastMoment({start, end}: Booking): number {
 
 /** Coming trips first, soonest first; then past ones, latest first. */
 export function travelRecords(found: Found<TravelNews>[], now: number): TravelRecord[] {
-  const records = replayTravel(found).map(({fact: {uid, ...booking}, origin, first, disputed}) => ({
-    ...recordOrigin(origin, 'travel', first.origin.id, first.index),
-    ...booking,
-    disputed,
-  }))
+  const records = replayTravel(found).map(({fact: {uid, ...booking}, origin, first, disputed}) =>
+    marked(origin, {
+      ...recordOrigin(origin, 'travel', first.origin.id, first.index),
+      ...booking,
+      disputed,
+    }),
+  )
   const startOf = ({start, date}: TravelRecord): number => roughInstant(start ?? date)
   records.sort((a, b) => startOf(a) - startOf(b))
   return [

@@ -2,7 +2,7 @@ import type {WorkerRecord} from '../../client/wire/records.js'
 import type {Policy} from '../../policy/schema.js'
 import type {Account} from '../accounts.js'
 import type {Headline} from '../mailbox/mailbox.js'
-import type {Facts} from './facts.js'
+import type {Facts, Found} from './facts.js'
 import type {Task} from './task.js'
 
 /** What a worker keeps of one mail. Records are put together from these when they are read. */
@@ -26,7 +26,10 @@ export interface Worker<Fact = unknown> {
   /** Whether to fetch a mail that has just been added, since nothing else may. */
   fetches?(added: {threadId: string; labelIds: string[]}, facts: Facts<Fact>): boolean
   run(task: Task): Promise<Finding<Fact> | undefined> | Finding<Fact> | undefined
-  records?(facts: Facts<Fact>): WorkerRecord[]
+  /** Read only as far as the page reaches. */
+  records?(facts: Facts<Fact>): Iterable<WorkerRecord>
+  /** For records that later mail can change: those that these findings make. */
+  replay?(found: Found<Fact>[], now: number): WorkerRecord[]
 }
 
 /** The Gmail labels that a worker's label stands for: its own name, and that name under triage's prefix. */
@@ -48,8 +51,4 @@ export function watching(label: string, policy: Policy): Pick<Worker, 'label' | 
     wants: (mail, account) =>
       triagedAs(label, mail, policy) || labelIds(label, account, policy).some((id) => mail.labelIds.includes(id)),
   }
-}
-
-export function isOutgoing({labelIds}: {labelIds: string[]}): boolean {
-  return labelIds.includes('SENT') && !labelIds.includes('INBOX')
 }

@@ -1,5 +1,6 @@
+import {DAY_MS} from '../../common/time.js'
 import type {BillText, Label, Place} from './bill-text.js'
-import {DAY_MS, dayOf, type FoundDate} from './dates.js'
+import {dayOf, type FoundDate} from './dates.js'
 import {lazy, mentions, phrases} from './text.js'
 
 export interface Due {

@@ -7,12 +7,15 @@ const MAX_REFERENCES = 30
 
 const KIND_WORDS: [Booking['kind'], string][] = [
   ['flight', 'flight*|flug*|hinflug|rückflug|vol|vuelo|volo|voo|vlucht|flyg|рейс|フライト|航班|항공편'],
-  ['train', 'train|rail|zug*|bahn*|ice|tgv|tren|treno|trein|tåg|comboio|pociąg|поезд|新幹線|列車|火车'],
+  ['train', 'train|rail|zug*|bahn*|ice|tgv|fahrkarte*|tren|treno|trein|tåg|comboio|pociąg|поезд|新幹線|列車|火车'],
   [
     'car',
     'car rental|rental car|car hire|hire car|mietwagen|location de voiture|alquiler de coche|noleggio|huurauto|レンタカー',
   ],
-  ['hotel', 'hotel*|hostel|stay|inn|lodging|übernachtung|aufenthalt|séjour|estancia|soggiorno|отель|ホテル|宿泊|酒店'],
+  [
+    'hotel',
+    'hotel*|hostel|stay|inn|lodge|motel|guest house|lodging|übernachtung|aufenthalt|séjour|estancia|soggiorno|отель|ホテル|宿泊|酒店',
+  ],
   ['bus', 'bus|coach|fernbus|autobus|autocar'],
   ['boat', 'ferry|cruise|fähre|traghetto|veerboot'],
   ['taxi', 'taxi|cab'],

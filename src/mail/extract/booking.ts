@@ -1,3 +1,4 @@
+import {capitalised} from '../../common/sentence.js'
 import type {Booking} from './facts.js'
 
 /** More than a family's round-the-world trip needs. */
@@ -32,7 +33,7 @@ export function newBooking(known: Partial<Booking> & Pick<Booking, 'kind' | 'sou
 export function bookingTitle(booking: Booking): string {
   const route = [booking.from_code ?? booking.from, booking.to_code ?? booking.to].filter(Boolean).join(' → ')
   if (booking.source === 'calendar' && booking.name) return booking.name
-  const kind = booking.kind === 'other' ? 'Booking' : booking.kind.charAt(0).toUpperCase() + booking.kind.slice(1)
+  const kind = booking.kind === 'other' ? 'Booking' : capitalised(booking.kind)
   const what = booking.number ?? booking.name ?? booking.carrier
   return [what?.includes(kind) ? '' : kind, what, route].filter(Boolean).join(' ')
 }

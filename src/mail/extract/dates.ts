@@ -1,4 +1,5 @@
 // Dates as people write them. A spelling with two readings gives both, and the caller decides.
+import {DAY_MS} from '../../common/time.js'
 import {languages} from './languages.js'
 import {fold, lazy} from './text.js'
 
@@ -10,8 +11,6 @@ export interface FoundDate {
   /** Set when the spelling itself shows whether its writer puts the day first. */
   dayFirst?: boolean
 }
-
-export const DAY_MS = 86_400_000
 
 const NAME = String.raw`(?<name>[a-z\u00df-\u06ff]{3,14})\.?`
 const DAY = String.raw`(?<day>\d{1,2})(?:st|nd|rd|th|er|o|°|\.)?`

@@ -13,6 +13,8 @@ export interface BillContext {
 
 const NUMBER_MARK =
   /^[ \t]?(?:(?:number|num[eé]ro|nummer|num|n[or°]|id|ref|n|č|nro|αρ)(?![a-z])\.?[ \t]?)?[:#.]?[ \t]{0,2}#?/i
+/** A number that says what it is needs no label. */
+const SELF_NAMED = /\bINV-?\d[\d-]{2,30}\b/
 const STAMP = /^(paid|bezahlt|payee|pagada|pagata)$/
 const NUMBER = /^\d{1,6}(?: \d{2,6}){1,3}(?=\n)|^[\p{Lu}\p{Ll}\d][\p{Lu}\p{Ll}\d/_.-]{0,38}/u
 
@@ -90,7 +92,7 @@ function numberOf(bill: BillText): string | null {
   const ranked = labels.toSorted((a, b) => Number(a.match[0] === 'receipt') - Number(b.match[0] === 'receipt'))
   const hashed = inHeading(bill, 'bill') ? /^.*?#(\w[\w/-]{2,38})/.exec(bill.text)?.[1] : undefined
   const numbers = ranked.flatMap((label) => numberAfter(bill, label) ?? [])
-  return (numbers.find(({marked}) => marked) ?? numbers[0])?.value ?? hashed ?? null
+  return (numbers.find(({marked}) => marked) ?? numbers[0])?.value ?? hashed ?? SELF_NAMED.exec(bill.text)?.[0] ?? null
 }
 
 function numberAfter(bill: BillText, label: Label): {value: string; marked: boolean} | undefined {

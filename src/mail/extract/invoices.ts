@@ -2,7 +2,7 @@ import type {ScrubbedMail} from '../types.js'
 import type {Invoice} from './facts.js'
 import {invoicesFromMarkup} from './invoice-markup.js'
 import {invoiceFromText} from './invoice-text.js'
-import {mayChange, partyOf, type Source, type Stated} from './party.js'
+import {mayChange, partyOf, type Source, type Stated, supplants} from './party.js'
 import {displayName, overlay, referenceKey, tidy} from './text.js'
 
 /** Reads markup first, then the body. `documents` is asked for attachment text only if those leave a gap. */
@@ -86,7 +86,7 @@ export function replayInvoices<Origin extends Source>(mails: Stated<Invoice[], O
       const known = keys.flatMap((key) => latest.get(key) ?? [])
       const same = known.find((bill) => mayChange(bill.origin, origin) && isSameBill(bill.fact, fact))
       const bill = same ?? {fact, origin, first: {origin, index}}
-      if (same) Object.assign(same, {fact: updated(same.fact, fact), origin})
+      if (same) Object.assign(same, {fact: supplants(same.origin, origin) ? fact : updated(same.fact, fact), origin})
       else bills.push(bill)
       for (const key of keys) if (mayChange(latest.get(key)?.origin ?? origin, origin)) latest.set(key, bill)
     }

@@ -1,7 +1,8 @@
 // Replays what each mail said, oldest first, into the bookings that now stand.
-import {DAY_MS, roughInstant} from './dates.js'
+import {DAY_MS} from '../../common/time.js'
+import {roughInstant} from './dates.js'
 import type {Booking} from './facts.js'
-import {mayChange, type Source, type Stated} from './party.js'
+import {mayChange, type Source, type Stated, supplants} from './party.js'
 import {bare, overlay, referenceKey} from './text.js'
 
 /** What one mail says: its bookings, or else the codes named by a cancellation in plain words. */
@@ -54,7 +55,8 @@ class Itinerary<Origin extends Source> {
       for (const booking of fresh) {
         const found = open(booking).filter((leg) => matches(leg.fact, booking))
         for (const leg of cancelsAll(booking) ? found : nearest(found, booking)) {
-          Object.assign(leg, {fact: changed(leg.fact, booking), origin})
+          const isAnew = supplants(leg.origin, origin) && booking.status !== 'cancelled'
+          Object.assign(leg, {fact: isAnew ? booking : changed(leg.fact, booking), origin})
           untouched.delete(leg)
           fresh.delete(booking)
         }

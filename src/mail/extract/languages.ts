@@ -31,7 +31,7 @@ export type Language = Conventions & {locale: string; words: Record<Topic, RegEx
 const VOCABULARY: Record<string, Conventions & Record<Topic, string>> = {
   en: {
     decimal: '.',
-    bill: 'invoice*|bill|statement|payment reminder|payment due|premium notice',
+    bill: 'invoice*|bill|statement|payment reminder|payment due|premium notice|overdue|past due',
     number: 'invoice|bill|receipt|credit note',
     owed: 'amount due|balance due|total due|total amount due|payment due|amount payable|total payable|amount to pay|total to pay|to pay|amount owed|amount owing|amount outstanding|outstanding balance|outstanding amount|outstanding|new balance|statement balance|remaining balance|please pay|you owe|balance:|amount remaining|due now',
     total:
@@ -85,7 +85,8 @@ const VOCABULARY: Record<string, Conventions & Record<Topic, string>> = {
     number: 'número de factura|no de factura|n° de factura|factura|folio',
     owed: 'total a pagar|importe a pagar|monto a pagar|valor a pagar|importe pendiente|saldo pendiente|a pagar',
     total: 'importe total|total factura|monto total|total',
-    dueDate: 'fecha de vencimiento|vencimiento|vence el|vence|fecha límite de pago|fecha límite|antes del|pagar hasta',
+    dueDate:
+      'fecha de vencimiento|vencimiento|vence el|vence|fecha límite de pago|fecha límite|antes del|pagar hasta|fecha de cargo|fecha de cobro',
     term: 'plazo de # días|a # días',
     issued: 'fecha de emisión|fecha de factura|fecha de la factura',
     receipt: 'recibo de pago|comprobante de pago|confirmación de pago|pago recibido|pagada',

@@ -1,6 +1,12 @@
 import {validAddress} from '../address.js'
 
 const MAX_URI = 2000
+const MAX_WORDS = 6
+
+/** A list takes a command or a token. Anything longer would be the sender's letter in the owner's name. */
+function command(text: string): string {
+  return text && text.trim().split(/\s+/).length <= MAX_WORDS ? text : 'unsubscribe'
+}
 
 /** RFC 6068, kept to one recipient, a subject and a body. Any other header that the sender asks for is ignored. */
 export function parseMailto(uri: string): {to: string[]; subject: string; body: string} | undefined {
@@ -13,7 +19,7 @@ export function parseMailto(uri: string): {to: string[]; subject: string; body: 
   if (!validAddress(to)) return undefined
   return {
     to: [to],
-    subject: field('subject').replace(/\p{Cc}/gu, ' ') || 'unsubscribe',
-    body: field('body') || 'unsubscribe',
+    subject: command(field('subject').replace(/\p{Cc}/gu, ' ')),
+    body: command(field('body')),
   }
 }

@@ -42,3 +42,8 @@ export function isAutomatic({sender, autoSubmitted, hasListUnsubscribe, listId, 
     autoSubmitted || hasListUnsubscribe || listId !== '' || /bulk|list|junk|auto/.test(precedence) || isRobot(sender)
   )
 }
+
+/** Of a sent mail. An out-of-office reply or an unsubscribe goes to anyone who writes, and shows no acquaintance. */
+export function isOwnersWords({envelope, subject, body}: ScrubbedMail): boolean {
+  return !envelope.autoSubmitted && ![subject, body].some((text) => /^unsubscribe(?:\W\S*)?$/i.test(text.trim()))
+}

@@ -5,6 +5,8 @@ import {bare, displayName, fold, lazy, MAX_TEXT, mentions, normalize, ownText, p
 
 const MAX_LINES = 12
 const MAX_LINE = 120
+/** Written before a name by someone who signs for their firm. */
+const ON_BEHALF = /^(?:i\. ?[AV]\.|ppa\.|p\.p\.|p\/o) /
 
 const words = lazy(() => ({
   closing: phrases(
@@ -46,7 +48,7 @@ export function readSignature(mail: ScrubbedMail): Contact | undefined {
   const header = givenNameFirst(displayName(mail.from))
   const lines = normalize(ownText(mail).slice(-MAX_TEXT))
     .split('\n')
-    .map((line) => line.replace(/[*_]/g, '').trim())
+    .map((line) => line.replace(/[*_]/g, '').trim().replace(ON_BEHALF, ''))
     .filter(Boolean)
   const block = signatureBlock(lines.slice(-60), header ?? email.split('@')[0] ?? '')
   const [written, ...cells] = block

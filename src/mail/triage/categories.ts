@@ -20,12 +20,23 @@ const TRAVEL_MARKUP = ['Flight', 'Lodging', 'RentalCar', 'Train', 'Bus', 'Boat',
   (kind) => `${kind}Reservation`,
 )
 
+const OFFER = /[%$€£¥]/
+
 function isMailing(clues: Clues): boolean {
   return clues.inTab('PROMOTIONS') || clues.mail.envelope.listId !== ''
 }
 
+/** An offer or a headline has a price in its subject, and may have a code or the word "bill" too. */
+function isPitch({mail}: Clues): boolean {
+  return mail.envelope.hasListUnsubscribe && OFFER.test(mail.subject)
+}
+
 function isInvitation(clues: Clues): boolean {
   return clues.hasFile('text/calendar', '.ics')
+}
+
+function hasTravelSign(clues: Clues): boolean {
+  return clues.subjectHas(words().change) || isInvitation(clues) || /\bcheck-?in\b/i.test(clues.text)
 }
 
 /** Offers talk of flights and hotels too; only a booking has a reference or a calendar entry. */
@@ -34,11 +45,12 @@ function isBooking(clues: Clues): boolean {
   const saysBooking = clues.subjectHas(words().booking)
   const kind = kindIn(subject) ?? (saysBooking ? kindIn(clues.text) : undefined)
   // A cancellation may name nothing but the booking's number.
-  const isAboutTravel = kind ? kind !== 'restaurant' : saysBooking && clues.subjectHas(words().change)
-  if (!isAboutTravel) return false
+  const isAboutTravel = kind ? kind !== 'restaurant' : saysBooking && hasTravelSign(clues)
+  if (!isAboutTravel || (!saysBooking && isPitch(clues))) return false
   if (referenceIn(`${subject}\n${clues.text}`)) return true
   if (clues.inTab('PROMOTIONS') || clues.isAcquaintance) return false
-  return isInvitation(clues) || (clues.subjectHas(words().change) && isRobot(clues.mail.envelope.sender))
+  if (isInvitation(clues)) return Boolean(kind) && (saysBooking || isFromService(clues))
+  return clues.subjectHas(words().change) && isRobot(clues.mail.envelope.sender)
 }
 
 function namesBill(clues: Clues): boolean {
@@ -62,7 +74,10 @@ function isBill(clues: Clues): boolean {
   if (!bill) return false
   if (!isNamed) return Boolean(bill.number && bill.due_date)
   // An article about a bill has its words and a sum, but nothing to identify or date the payment.
-  return !isMailing(clues) || Boolean(bill.number ?? bill.due_date) || bill.status === 'automatic'
+  if ((bill.number ?? bill.due_date) || bill.status === 'automatic') return true
+  return (
+    !isMailing(clues) && (bill.status !== 'due' || !clues.mail.envelope.hasListUnsubscribe || demandsPayment(clues))
+  )
 }
 
 function isDev(clues: Clues): boolean {
@@ -127,8 +142,13 @@ const byContent: CategoryRule[] = [
     name: 'bill-notice',
     category: 'finance',
     unsure: true,
-    fits: (clues) => isFromService(clues) && !isMailing(clues) && namesBill(clues),
+    fits: (clues) =>
+      isFromService(clues) &&
+      !isMailing(clues) &&
+      !isPitch(clues) &&
+      (namesBill(clues) || clues.subjectHas(words().money)),
   },
+  {name: 'appointment', category: 'calendar', unsure: true, fits: (clues) => isNotice(clues, words().appointment)},
 ]
 
 const bySender: CategoryRule[] = [

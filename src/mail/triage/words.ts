@@ -4,7 +4,7 @@ import {senderMatcher} from '../secrets/senders.js'
 
 export const words = lazy(() => ({
   booking: phrases(
-    'booking|booked|reservation|itinerary|boarding pass|e-ticket|buchung*|reservierung*|reiseplan|bordkarte|' +
+    'your trip|your journey|ihre reise|votre voyage|tu viaje|booking|booked|reservation|itinerary|boarding pass|e-ticket|buchung*|reservierung*|reiseplan|bordkarte|' +
       "carte d'embarquement|reserva|itinerario|tarjeta de embarque|prenotazione|boeking*|reservering|bokning*|" +
       'rezerwacj*|rezervasyon*|бронирован*|予約|搭乗|预订|預訂|行程|예약|حجز',
   ),
@@ -13,7 +13,7 @@ export const words = lazy(() => ({
       'annulé*|retardé*|cancelad*|retrasad*|cancellat*|geannuleerd|отмен*|欠航|遅延|取消|취소',
   ),
   order: phrases(
-    'your order|order confirm*|order #|order number|shipped|shipment|dispatched|out for delivery|delivered|tracking|' +
+    'your purchase|arriving today|arriving tomorrow|ready for pickup|ready for collection|your order|order confirm*|order #|order number|shipped|shipment|dispatched|out for delivery|delivered|tracking|' +
       'your parcel|your package|your delivery|bestell*|versand*|lieferung|sendung*|paket|commande|colis|livraison|' +
       'expédi*|pedido*|envío|encomenda|ordine|spedizione|bestelling|pakket|beställning*|orderbekräft*|ordrebekr*|zamówieni*|przesyłk*|sipariş*|' +
       'objednávk*|tilau*|pesanan|pemesanan|παραγγελ*|заказ*|посылк*|注文|発送|配達|订单|訂單|发货|주문|배송|طلبك',
@@ -24,9 +24,14 @@ export const words = lazy(() => ({
       'sua conta|wachtwoord|lösenord*|hasł*|şifre*|парол*|パスワード|ログイン|密码|密碼|登录|비밀번호|로그인',
   ),
   dev: phrases(
-    'pull request|merge request|build failed|build passed|build succeeded|build fixed|run failed|pipeline failed|' +
+    'tests failing|tests failed|build broken|pull request|merge request|build failed|build passed|build succeeded|build fixed|run failed|pipeline failed|' +
       'failed pipeline|deploy failed|deployment failed|deployment succeeded|code review|pushed # commit*',
   ),
+  money: phrases(
+    'payment|deposit|transfer|transaction|direct debit|payslip|zahlung|überweisung|kontoauszug|paiement|virement|' +
+      'prélèvement|pago|transferencia|pagamento|bonifico|betaling|betalning|płatnoś*|przelew|платеж|入金|振込|转账|입금',
+  ),
+  appointment: phrases('appointment|termin|terminerinnerung|terminbestätigung|rendez-vous|cita|appuntamento|afspraak'),
   urgent: phrases(
     'urgent*|asap|emergency|dringend*|eilt|dringende|spoed|brådskande|haster|pilne|acil|срочно*|至急|緊急|紧急|긴급|عاجل|דחוף',
   ),

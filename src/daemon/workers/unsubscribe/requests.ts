@@ -4,7 +4,9 @@ import {isRefusal, Refusal} from '../../../common/refusal.js'
 import type {UnsubscribeContent} from '../../../mail/action.js'
 import {type UnsubscribeTargets, unsubscribeTargets} from '../../../mail/envelope.js'
 import {parseMailto} from '../../../mail/extract/mailto.js'
+import {domainOf} from '../../../mail/extract/party.js'
 import {gmailUrl} from '../../../mail/view.js'
+import {isPublicMailDomain} from '../../../policy/mail-providers.js'
 import type {Account} from '../../accounts.js'
 import {approvalsOf, ownerPatience} from '../../approvals/approvals.js'
 import {failure} from '../../approvals/desk.js'
@@ -19,6 +21,8 @@ import {rulesOf} from './rules.js'
 interface Plan {
   id: string
   content: UnsubscribeContent
+  /** False when the sender's address holds something that scrubbing removes. */
+  agentMayRead: boolean
 }
 
 const GONE: Outcome = {status: 'failed', reason: 'The mail that offered it is gone. Nothing was done.'}
@@ -27,13 +31,20 @@ function cannot(cause: string): Refusal {
   return new Refusal('BAD_REQUEST', cause, "Give the owner the message's gmail_url, to unsubscribe by hand.")
 }
 
+/** A sender may name any address, but no list is run from a stranger's private mailbox or the owner's workplace. */
+function isSomeoneElse(to: string, sender: string, {email}: Account): boolean {
+  const domain = domainOf(to.toLowerCase())
+  return domain !== domainOf(sender) && (domain === domainOf(email) || isPublicMailDomain(domain))
+}
+
 async function targetsOf(account: Account, id: string, patience: Urgency): Promise<UnsubscribeTargets> {
   const message = await account.gmail.message(id, 'metadata', patience).catch(undefinedIfGone)
   return unsubscribeTargets(message?.payload?.headers ?? [])
 }
 
 function proposalOf(plan: Plan): Proposal<Plan> {
-  return {content: plan.content, plan, mailIds: [plan.id], gmailUrl: gmailUrl(plan.content.account, plan.id)}
+  const {id, content, agentMayRead} = plan
+  return {content, plan, agentMayRead, mailIds: [id], gmailUrl: gmailUrl(content.account, id)}
 }
 
 export class Unsubscribing implements Runner<Plan> {
@@ -59,7 +70,7 @@ export class Unsubscribing implements Runner<Plan> {
   /** The sender must be verified, or a forged mail could put a rule on a colleague's address. */
   async ask(
     account: Account,
-    {id, sender}: VisibleMail,
+    {id, sender, from}: VisibleMail,
     requestedBy: Approval['requestedBy'],
     patience: Urgency,
   ): Promise<Approval> {
@@ -73,7 +84,8 @@ export class Unsubscribing implements Runner<Plan> {
     const host = oneClickTarget(oneClickUrl)?.hostname
     if (!host) return this.askToMail(account, sender, mailto)
     const label = `${daemon.seals.policy.triage.label_prefix}unsubscribed`
-    const plan: Plan = {id, content: {kind: 'unsubscribe', account: account.email, sender, host, label}}
+    const content: UnsubscribeContent = {kind: 'unsubscribe', account: account.email, sender, host, label}
+    const plan: Plan = {id, content, agentMayRead: from.toLowerCase().includes(sender)}
     const request = {account: account.email, kind: plan.content.kind, key, requestedBy, plan}
     return approvalsOf(daemon).open({...request, operations: ['unsubscribe', 'label', 'archive']}, proposalOf(plan))
   }
@@ -103,6 +115,8 @@ export class Unsubscribing implements Runner<Plan> {
   private async askToMail(account: Account, sender: string, mailto: string | undefined): Promise<Approval> {
     const mail = parseMailto(mailto ?? '')
     if (!mail) throw cannot('this sender offers neither a signed one-click unsubscribe nor an address to write to')
+    if (mail.to.some((to) => isSomeoneElse(to, sender, account)))
+      throw cannot("its unsubscribe address is not a list's")
     const {store} = this.daemon
     const setting = `unsubscribe mail ${sender}`
     const last = approvalsOf(this.daemon).find(store.setting<string>(account.email, setting) ?? '')

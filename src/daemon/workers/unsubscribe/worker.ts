@@ -1,5 +1,5 @@
 import {isRefusal} from '../../../common/refusal.js'
-import {DAY_MS} from '../../../mail/extract/dates.js'
+import {DAY_MS} from '../../../common/time.js'
 import {decide} from '../../../policy/decide.js'
 import type {Policy} from '../../../policy/schema.js'
 import type {Daemon} from '../../context.js'
