@@ -287,7 +287,10 @@ test('`postmaster records` prints a table and exports', async () => {
 test('a calendar file with a booking number makes a record, and a meeting that mentions a train does not', async () => {
   const pm = await startWorkers({policy: {triage: {enabled: true}}})
   const entry = (title) => [
-    {filename: 'a.ics', content: `BEGIN:VEVENT\r\nSUMMARY:${title}\r\nDTSTART:20990701T150000Z\r\nEND:VEVENT\r\n`},
+    {
+      filename: 'a.ics',
+      content: `BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nSUMMARY:${title}\r\nDTSTART:20990701T150000Z\r\nEND:VEVENT\r\nEND:VCALENDAR\r\n`,
+    },
   ]
   await pm.receive({from: 'ravi@work.example', subject: 'Release train', text: 'Join us.', attachments: entry('Plan')})
   await pm.receive({subject: 'Thank you', text: 'Booking reference: 7HQ2KD', attachments: entry('Wien to Graz')})

@@ -111,7 +111,8 @@ test("the agent's request is a card outside the cap, for one sender", async () =
   const pm = await start({enabled: false}, {policy: {approvals: {max_pending: 1}}})
   const ids = [await pm.receive(newsletter('a.example')), await pm.receive(newsletter('b.example'))]
   const ask = (...named) => pm.post('/actions', {action: 'unsubscribe', ids: named})
-  expect([(await ask(ids[0])).status, (await ask(ids[1])).status, (await ask(ids[0])).status]).toEqual([202, 202, 202])
+  const archive = await pm.post('/actions', {action: 'archive', ids})
+  expect([archive.status, (await ask(ids[0])).status, (await ask(ids[0])).status]).toEqual([202, 202, 202])
   expect(pm.cards()).toHaveLength(2)
   expect((await ask(...ids)).body.error).toContain('one sender')
 })
