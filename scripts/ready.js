@@ -33,4 +33,4 @@ if (!Object.entries({...dependencies, ...devDependencies}).every(isInstalled)) {
   // A global install from git runs this without the build tools, and with npm's global mode still set.
   run('npm', 'install', '--global=false', '--ignore-scripts', '--include=dev', '--no-save', '--prefix', '.')
 }
-if (!isBuilt()) run(process.execPath, 'scripts/build.js')
+if (process.argv.includes('--rebuild') || !isBuilt()) run(process.execPath, 'scripts/build.js')

@@ -3,7 +3,7 @@ import {isRefusal, type Refusal} from '../common/refusal.js'
 import {capitalised} from '../common/sentence.js'
 import type {ApiClient} from './api.js'
 import type {AccountState} from './wire/areas/accounts.js'
-import type {Alert, Health} from './wire/health.js'
+import type {AgentHealth, Alert} from './wire/health.js'
 
 export interface Finding {
   check: string
@@ -27,7 +27,7 @@ function checkOf({key}: Alert): string {
   return key.startsWith('sync ') ? 'sign-in' : (key.split(' ')[0] as string)
 }
 
-function signIn({email, sign_in_ends}: AccountState, health: Health): Finding[] {
+function signIn({email, sign_in_ends}: AccountState, health: AgentHealth): Finding[] {
   if (health.problems.some(({key}) => key === `sync ${email}`)) return []
   if (!health.accounts.find((account) => account.email === email)?.in_sync) {
     return [problem('sign-in', {message: `Gmail does not answer for ${email}`, hint: 'Check the network.'})]
@@ -53,7 +53,7 @@ function blockedLabel({email, blocked_label: {name, exists}}: AccountState): Fin
   return {check: 'blocked label', level: 'warning', message, fix: 'Create it in Gmail, and put it on mail to hide.'}
 }
 
-function approvals({phone = []}: Health, accounts: AccountState[]): Finding {
+function approvals({phone = []}: AgentHealth, accounts: AccountState[]): Finding {
   const connected = phone.filter((channel) => channel.connected).map(({channel}) => channel)
   if (connected.length > 0) return ok('approvals', `They reach the owner through ${connected.join(' and ')}.`)
   if (accounts.every(({access}) => access === 'read-only')) return ok('approvals', 'A read-only account needs none.')
@@ -65,7 +65,7 @@ function approvals({phone = []}: Health, accounts: AccountState[]): Finding {
   }
 }
 
-function model(health: Health): Finding {
+function model(health: AgentHealth): Finding {
   if (health.model?.connected) return ok('model', 'A model sorts the mail that rules cannot.')
   const message = 'No model is connected, so rules alone sort mail.'
   return {check: 'model', level: 'note', message, fix: 'If you want one, run `postmaster connect model`.'}
@@ -84,7 +84,7 @@ async function reading(api: ApiClient): Promise<Finding> {
   }
 }
 
-export async function daemonFindings(api: ApiClient, health: Health): Promise<Finding[]> {
+export async function daemonFindings(api: ApiClient, health: AgentHealth): Promise<Finding[]> {
   const {accounts} = await api.call('GET /accounts', {})
   const problems = health.problems.map((alert) => problem(checkOf(alert), alert))
   const unlessFaulty = (finding: Finding): Finding[] =>

@@ -1,14 +1,25 @@
 // The owner's way through installing the service, shared by `install` and `setup`.
-import {existsSync} from 'node:fs'
+import {existsSync, mkdtempSync, rmSync} from 'node:fs'
+import {tmpdir} from 'node:os'
+import {join} from 'node:path'
 import {AdminClient, fetchChallenge} from '../client/admin.js'
 import type {Home} from '../common/home.js'
 import {packagePath} from '../common/package.js'
 import {runAsRoot, stepsOf} from '../install/elevate.js'
 import {type Handover, movedHome, newHome} from '../install/handover.js'
-import {assertServiceCanRun, type InstallJob, type Job, recordFor, type UninstallJob} from '../install/job.js'
+import {
+  assertServiceCanRun,
+  type InstallJob,
+  type Job,
+  membersOf,
+  recordFor,
+  type UninstallJob,
+} from '../install/job.js'
 import {type InstallRecord, type Layout, readRecord, serveCommand} from '../install/layout.js'
+import {downloadNode} from '../install/official-node.js'
+import {assertAgentCannotChange} from '../install/own-copy.js'
 import {platform} from '../install/platform.js'
-import {chooseNode} from '../install/runtime.js'
+import {chooseNode, NODE_HINT} from '../install/runtime.js'
 import {installService, ownerName, waitForService} from '../install/service.js'
 import {findUser, isRoot} from '../install/system.js'
 import {confirm} from '../ui/ask.js'
@@ -30,23 +41,25 @@ export interface ServiceOptions {
   wait: boolean
 }
 
-export function installJob({layout, serviceUser, agentUsers}: ServiceOptions): InstallJob {
+function installJob({layout, serviceUser, agentUsers}: ServiceOptions): InstallJob {
   return {action: 'install', prefix: layout.prefix, owner: ownerName(), serviceUser, agentUsers}
 }
 
-export function carriesOver({layout, from}: ServiceOptions): boolean {
-  return (
-    !existsSync(layout.home.vault) && existsSync(from.vault) && readVaultFile(from.vault).header.mode === 'foreground'
-  )
+function holdsForegroundVault({vault}: Home): boolean {
+  return existsSync(vault) && readVaultFile(vault).header.mode === 'foreground'
+}
+
+function carriesOver({layout, from}: ServiceOptions): boolean {
+  return !existsSync(layout.home.vault) && holdsForegroundVault(from)
 }
 
 /** A service that answers checks the passphrase. One that does not cannot, and then sudo is the lock. */
-export async function ownerOfService({home}: Layout): Promise<AdminClient | undefined> {
+async function ownerOfService({home}: Layout): Promise<AdminClient | undefined> {
   const answers = await fetchChallenge(home).then(Boolean, () => false)
   return answers ? withPassphrase((passphrase) => AdminClient.connect(home, passphrase)) : undefined
 }
 
-export function announceSudo(): void {
+function announceSudo(): void {
   if (!isRoot()) say('The next part needs root, so sudo may ask for your login password.')
 }
 
@@ -55,6 +68,11 @@ async function prepareData(options: ServiceOptions): Promise<Partial<Handover> &
     if (packagePath().startsWith(`${options.layout.program}/`)) {
       warn(
         'This is the service\'s own copy, so its version stays. To upgrade, run `"$(npm prefix -g)/bin/postmaster" install`.',
+      )
+    }
+    if (holdsForegroundVault(options.from)) {
+      warn(
+        `${options.from.dir} holds a vault too, which the service does not use. If an interrupted move left it, delete all in that folder but policy.config.json.`,
       )
     }
     await ownerOfService(options.layout)
@@ -79,15 +97,42 @@ function adviseOnAgent({home}: Layout, {agentUsers, owner, group}: InstallRecord
   }
 }
 
+/** A process keeps the groups that it started with. */
+function warnOfFormerAgents(record: InstallRecord, before: InstallRecord | undefined): void {
+  for (const user of before?.agentUsers.filter((name) => !membersOf(record).includes(name)) ?? []) {
+    warn(`Programs that ${user} already has running can reach the sockets until they end, so stop them.`)
+  }
+}
+
+async function officialNode(scratch: string): Promise<string> {
+  say(
+    "Your Node loads libraries that a user can replace, as Homebrew's does, so the service cannot run on it. Node's official build needs none. Only the service would use it.",
+  )
+  if (!(await confirm(`Download Node ${process.version} from nodejs.org (about 50 MB)?`, true)))
+    throw cancelled(NODE_HINT)
+  say('Downloading…')
+  return downloadNode(scratch)
+}
+
 /** Installs or upgrades. Gives the passphrase if it made or moved a vault. */
 export async function setUpService(options: ServiceOptions): Promise<string | undefined> {
-  const {layout} = options
   const job = installJob(options)
-  assertServiceCanRun(layout)
-  const node = chooseNode(options.node)
-  if (!readRecord(layout)) job.agentUsers ??= await askAgentUsers(job.owner, (name) => Boolean(findUser(name)))
+  assertServiceCanRun(options.layout)
+  const scratch = mkdtempSync(join(tmpdir(), 'pm-node-'))
+  try {
+    return await installWith(chooseNode(options.node) ?? (await officialNode(scratch)), job, options)
+  } finally {
+    rmSync(scratch, {recursive: true, force: true})
+  }
+}
+
+async function installWith(node: string, job: InstallJob, options: ServiceOptions): Promise<string | undefined> {
+  const {layout} = options
+  const before = readRecord(layout)
+  if (!before) job.agentUsers ??= await askAgentUsers(job.owner, (name) => Boolean(findUser(name)))
   stepsOf(job)
   const record = recordFor(job, layout)
+  assertAgentCannotChange(record, [node, process.execPath])
   if (job.agentUsers?.some((name) => findUser(name)?.uid === 0)) await acceptRootAgent()
   const {parcels = [], finish, passphrase} = await prepareData(options)
   let hasTakenOver = false
@@ -104,6 +149,7 @@ export async function setUpService(options: ServiceOptions): Promise<string | un
   }
   if (hasTakenOver) done('The service is running.')
   adviseOnAgent(layout, record)
+  warnOfFormerAgents(record, before)
   return passphrase
 }
 
@@ -116,7 +162,7 @@ export function previewInstall(options: ServiceOptions): string {
   const job = installJob(options)
   return [
     previewJob(job),
-    `Node would be copied from ${chooseNode(options.node)}.`,
+    `Node would be copied from ${chooseNode(options.node) ?? 'nodejs.org, if you agree, since none here is self-contained'}.`,
     ...(carriesOver(options) ? [`The accounts, policy and data in ${from.dir} would move to the service.`] : []),
     `\n${layout.unit} would hold:\n\n${platform().unitText(layout, recordFor(job, layout))}`,
   ].join('\n')

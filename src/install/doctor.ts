@@ -1,10 +1,10 @@
 import {existsSync} from 'node:fs'
 import {ApiClient} from '../client/api.js'
 import {daemonFindings, type Finding, problem} from '../client/findings.js'
-import type {Health} from '../client/wire/health.js'
+import type {AgentHealth} from '../client/wire/health.js'
 import type {Home} from '../common/home.js'
 import {isRefusal, type Refusal} from '../common/refusal.js'
-import {isolationFindings} from './isolation.js'
+import {type IsolationCheck, isolationFindings} from './isolation.js'
 import {type Layout, layoutOf} from './layout.js'
 import {platform} from './platform.js'
 
@@ -23,7 +23,7 @@ function unreachable(home: Home, refusal: Refusal): Finding {
   return problem('daemon', {message: refusal.message, hint: service ? howToStart(service) : 'Run `postmaster serve`.'})
 }
 
-function versionFindings({version, mode}: Health, ownVersion: string): Finding[] {
+function versionFindings({version, mode}: AgentHealth, ownVersion: string): Finding[] {
   if (version === ownVersion) return []
   const fix = mode === 'service' ? 'Run `postmaster install` with the newer one.' : 'Start the daemon again.'
   return [
@@ -36,12 +36,12 @@ function versionFindings({version, mode}: Health, ownVersion: string): Finding[]
   ]
 }
 
-export async function diagnose(home: Home, ownVersion: string): Promise<Finding[]> {
+export async function diagnose(home: Home, ownVersion: string, check: IsolationCheck): Promise<Finding[]> {
   const api = new ApiClient(home)
   try {
     const health = await api.call('GET /health', {})
     const hasPhone = Boolean(health.phone?.length)
-    const isolation = health.mode === 'sandbox' ? [] : isolationFindings(home, hasPhone)
+    const isolation = health.mode === 'sandbox' ? [] : await isolationFindings(home, hasPhone, check)
     return [...(await daemonFindings(api, health)), ...versionFindings(health, ownVersion), ...isolation]
   } catch (error) {
     if (!isRefusal(error)) throw error

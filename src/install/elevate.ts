@@ -28,7 +28,8 @@ async function relay(output: NodeJS.ReadableStream, onStep: (says: string) => vo
 
 export async function runAsRoot(job: Job, parcels: Parcel[], onStep: (says: string) => void): Promise<void> {
   const half = [process.execPath, packagePath('dist/install/root.entry.js')]
-  const [file = '', ...args] = isRoot() ? half : ['sudo', '--', ...half]
+  // With -k the password is not remembered for this terminal, even if this process is killed.
+  const [file = '', ...args] = isRoot() ? half : ['sudo', '-k', '--', ...half]
   const child = spawn(file, args, {stdio: ['pipe', 'pipe', 'inherit']})
   await once(child, 'spawn').catch(() => {
     throw installFailed('sudo was not found', 'Install sudo, or run this as root, or choose foreground mode.')

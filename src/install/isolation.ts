@@ -1,14 +1,15 @@
-// What an agent could do as the user who runs `doctor`. It asks the system what that user may do, and opens nothing.
+// What an agent could do as its user. It asks the system what that user may do, and opens nothing.
 import {accessSync, constants, existsSync, lstatSync} from 'node:fs'
 import {homedir, userInfo} from 'node:os'
-import {dirname, join} from 'node:path'
+import {join} from 'node:path'
 import {type Finding, ok} from '../client/findings.js'
 import type {Home} from '../common/home.js'
 import {packagePath} from '../common/package.js'
 import {type InstallRecord, type Layout, layoutOf, readRecord} from './layout.js'
 import {programFiles} from './program.js'
+import {runAsAgent} from './service.js'
 import {attempt, groupsOf, isRoot} from './system.js'
-import {STICKY} from './trust.js'
+import {STICKY, withFolders} from './trust.js'
 
 const CHECK = 'isolation'
 const ROOT_GROUPS = ['docker', 'lxd', 'incus-admin', 'disk']
@@ -22,6 +23,12 @@ const MAIL_TOOLS: Record<string, string[]> = {
   'an IMAP or SMTP tool': ['.mbsyncrc', '.offlineimaprc', '.msmtprc', '.fetchmailrc'],
   Thunderbird: ['.thunderbird', 'Library/Thunderbird'],
   'Apple Mail': ['Library/Mail'],
+}
+
+export interface IsolationCheck {
+  /** Otherwise the owner and root get the findings for each of the service's agent users. */
+  onlyThisUser: boolean
+  beforeSudo(user: string): void
 }
 
 function may(path: string, mode: number): boolean {
@@ -40,9 +47,7 @@ function canChange(path: string): boolean {
 }
 
 function firstChangeable(files: string[]): string | undefined {
-  const paths = new Set(files)
-  for (const path of paths) paths.add(dirname(path))
-  return [...paths].findLast(canChange)
+  return withFolders(files).findLast(canChange)
 }
 
 function finding(level: Finding['level'], message: string, fix: string): Finding {
@@ -134,19 +139,39 @@ function otherToolsFinding(who: string): Finding {
   )
 }
 
-function checkAsAgent(user: string, {launcher, prefix, home}: Layout): Finding {
-  const command = `sudo -u ${user} ${launcher} doctor${prefix && ` --home ${home.dir}`}`
-  return finding('note', `The agent runs as ${user}, which was not checked here.`, `Run \`${command}\`.`)
+/** Only a process of that user can ask what it may do, so `doctor` is run as that user. */
+async function agentFindings(user: string, {launcher, prefix, home}: Layout): Promise<Finding[]> {
+  const findings = await runAsAgent<Finding[]>(home, ['doctor', '--this-user'], user)
+  const command = `sudo -H -u ${user} ${launcher} doctor${prefix && ` --home ${home.dir}`}`
+  if (!Array.isArray(findings)) {
+    return [finding('warning', `The agent's user ${user} could not be checked without sudo.`, `Run \`${command}\`.`)]
+  }
+  const isolation = findings.filter(({check}) => check === CHECK)
+  // It gives none if it cannot reach the daemon, and then says why.
+  return isolation.length > 0
+    ? isolation
+    : findings.map((other) => ({...other, message: `As ${user}: ${other.message}`}))
 }
 
-export function isolationFindings(home: Home, hasPhone: boolean): Finding[] {
+export async function isolationFindings(home: Home, hasPhone: boolean, check: IsolationCheck): Promise<Finding[]> {
   const {username} = userInfo()
   const layout = layoutOf(home)
   const record = layout && existsSync(layout.program) ? readRecord(layout) : undefined
-  if (layout && record && !record.agentUsers.includes(username) && (isRoot() || record.owner === username)) {
-    const inContainer = finding('note', 'The agent runs in a container.', 'Run `postmaster doctor` there too.')
-    return record.agentUsers.length > 0 ? record.agentUsers.map((user) => checkAsAgent(user, layout)) : [inContainer]
+  if (check.onlyThisUser || !layout || !record || !(isRoot() || record.owner === username))
+    return ownFindings(home, hasPhone, layout, record)
+  if (record.agentUsers.length === 0) {
+    return [finding('note', 'The agent runs in a container.', 'Run `postmaster doctor` there too.')]
   }
+  const findings = record.agentUsers.includes(username) ? ownFindings(home, hasPhone, layout, record) : []
+  for (const user of record.agentUsers.filter((name) => name !== username)) {
+    if (!isRoot()) check.beforeSudo(user)
+    findings.push(...(await agentFindings(user, layout)))
+  }
+  return findings
+}
+
+function ownFindings(home: Home, hasPhone: boolean, layout?: Layout, record?: InstallRecord): Finding[] {
+  const {username} = userInfo()
   const who = `An agent running as ${username}`
   // In a container, only the sockets' folder is there.
   if (!existsSync(home.vault)) return [ok(CHECK, `${who} sees only the sockets.`), otherToolsFinding(who)]

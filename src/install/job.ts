@@ -3,7 +3,7 @@ import {existsSync} from 'node:fs'
 import {dirname} from 'node:path'
 import {type InstallRecord, installFailed, type Layout, readRecord} from './layout.js'
 import {platform} from './platform.js'
-import {findUser} from './system.js'
+import {attempt, findUser} from './system.js'
 import {assertOnlyRoots} from './trust.js'
 
 export interface InstallJob {
@@ -64,6 +64,12 @@ function checkServiceUser(record: InstallRecord, before: InstallRecord | undefin
   if (isShared || (user && !/\/(nologin|false)$/.test(platform().loginShell(serviceUser)))) {
     throw installFailed(
       `${serviceUser} cannot be the service's user: it is root, the owner, the agent or someone who can log in`,
+      'Give --service-user a new name, and Postmaster creates it.',
+    )
+  }
+  if (user && !before && (serviceUser === 'nobody' || attempt(['ps', '-U', String(user.uid), '-o', 'pid=']))) {
+    throw installFailed(
+      `${serviceUser} cannot be the service's user: other programs run as it, and could read the key`,
       'Give --service-user a new name, and Postmaster creates it.',
     )
   }

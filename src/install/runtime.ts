@@ -7,7 +7,7 @@ import {notOnlyRoots} from './trust.js'
 
 const PROBE = 'JSON.stringify([process.versions.node, process.report.getReport().sharedObjects])'
 const USUAL_PLACES = ['/usr/local/bin/node', '/usr/bin/node']
-const HINT =
+export const NODE_HINT =
   'Install Node from https://nodejs.org or with nvm, whose builds are self-contained, and name it with --node PATH.'
 
 /** Why the service cannot run on this Node, if it cannot. */
@@ -22,13 +22,12 @@ function faultOf(node: string, user?: User): string | undefined {
 
 export function assertSafeNode(node: string, user?: User): void {
   const fault = faultOf(node, user)
-  if (fault) throw installFailed(`the Node at ${node} ${fault}`, HINT)
+  if (fault) throw installFailed(`the Node at ${node} ${fault}`, NODE_HINT)
 }
 
-/** The chosen Node, else this one, else the system's: Homebrew's loads libraries that its user can write. */
-export function chooseNode(chosen?: string): string {
-  const candidates = chosen ? [resolve(chosen)] : [process.execPath, ...USUAL_PLACES.filter(existsSync)]
-  const node = candidates.find((candidate) => !faultOf(candidate)) ?? (candidates[0] as string)
-  assertSafeNode(node)
-  return realpathSync(node)
+/** The chosen Node, else this one, else the system's, if any is safe: Homebrew's loads libraries that its user can write. */
+export function chooseNode(chosen?: string): string | undefined {
+  if (chosen) assertSafeNode(resolve(chosen))
+  const node = chosen ?? [process.execPath, ...USUAL_PLACES.filter(existsSync)].find((candidate) => !faultOf(candidate))
+  return node && realpathSync(node)
 }

@@ -1,10 +1,10 @@
 import {execFile} from 'node:child_process'
-import {existsSync} from 'node:fs'
 import {userInfo} from 'node:os'
 import {join} from 'node:path'
 import {setTimeout as sleep} from 'node:timers/promises'
 import {promisify} from 'node:util'
 import {isListening} from '../client/socket.js'
+import {asUser, withoutTerminal} from '../common/as-user.js'
 import type {Home} from '../common/home.js'
 import {packagePath} from '../common/package.js'
 import {runAsRoot} from './elevate.js'
@@ -16,7 +16,6 @@ import {programFiles} from './program.js'
 import {isRoot} from './system.js'
 
 const START_PATIENCE_MS = 60_000
-const SETSID = '/usr/bin/setsid'
 
 /** Under sudo, root would be enrolled as the owner, and the owner's own home would not be found. */
 export function ownerName(): string {
@@ -54,20 +53,23 @@ export function agentUserOf(home: Home): string {
   return (layout && readRecord(layout)?.agentUsers[0]) || userInfo().username
 }
 
-/** sudo needs the terminal for its question. `setsid` then keeps that terminal from the agent's user. */
+/** A host where root is the owner often has no sudo. */
 function becoming(user: string): string[] {
-  const tool = isRoot() && process.platform === 'linux' ? 'runuser' : 'sudo'
-  return [tool, '-u', user, '--', ...(existsSync(SETSID) ? [SETSID, '-w'] : [])]
+  return isRoot() && process.platform === 'linux' ? ['runuser', '-u', user, '--', ...withoutTerminal()] : asUser(user)
 }
 
 /** Runs a `postmaster` command as the agent would. Gives its JSON whatever its exit code, or undefined if there is none. */
-export async function runAsAgent<T>(home: Home, args: string[]): Promise<T | undefined> {
-  const [layout, user] = [layoutOf(home), agentUserOf(home)]
+export async function runAsAgent<T>(
+  home: Home,
+  args: string[],
+  user: string = agentUserOf(home),
+): Promise<T | undefined> {
+  const layout = layoutOf(home)
   const isOther = user !== userInfo().username
   const program = layout ? [layout.launcher] : [process.execPath, packagePath('bin/run.js')]
   const [file = '', ...words] = [...(isOther ? becoming(user) : []), ...program, ...args, '--json', '--home', home.dir]
   // Another user could read the owner's environment from this process.
-  const env = isOther ? {PATH: `${process.env.PATH}:/usr/sbin`} : process.env
+  const env = isOther ? {PATH: `${process.env.PATH}:/usr/sbin:/sbin`} : process.env
   const {stdout} = await promisify(execFile)(file, words, {cwd: '/', env}).catch((failure) => failure)
   try {
     return JSON.parse(stdout)

@@ -40,3 +40,10 @@ export function ensureRootDir(path: string): void {
   }
   assertOnlyRoots(path)
 }
+
+/** These files, then every folder above them. */
+export function withFolders(files: string[]): string[] {
+  const paths = new Set(files)
+  for (const path of paths) paths.add(dirname(path))
+  return [...paths]
+}

@@ -5,6 +5,7 @@ import {homeAt} from '../../src/common/home.js'
 import {startDaemon} from '../../src/daemon/daemon.js'
 import {scopes} from '../../src/daemon/gmail/google.js'
 import {loadProxyConfig} from '../../src/ui/import/gmail-proxy.js'
+import {signInLink} from '../setup/support.js'
 import {eventually, http, PASSPHRASE, scratchDir, startPostmaster, testGoogle} from '../support/harness.js'
 import {inTerminal} from '../support/pty.js'
 import {startHook} from './support.js'
@@ -118,6 +119,30 @@ test('an existing installation keeps its account and rules, and unblocks nothing
   expect((await importInto(pm, path)).output).toContain('is already connected')
   expect(pm.daemon.seals.policy.scrub).toMatchObject({code_patterns: ['mine', 'theirs'], links: 'none'})
   expect((await pm.admin.call('account.list', {})).map(({access}) => access)).toEqual(['read-write', 'read-only'])
+})
+
+test('an account that the file spells with other dots keeps its sign-in, and gets its watched labels', async () => {
+  const pm = await startPostmaster({accounts: [{email: 'annlee@gmail.com', access: 'read-write'}]})
+  const token = pm.google.signIn('annlee@gmail.com', [scopes['read-only']])
+  const config = `${HEAD.replace(ACCOUNT, 'Ann.Lee@gmail.com')}watch_labels = ["STARRED"]`
+  expect((await importInto(pm, proxyFiles(config, token))).code).toBe(0)
+  expect(await pm.admin.call('account.list', {})).toMatchObject([{access: 'read-write'}])
+  expect(pm.daemon.seals.policy.accounts['annlee@gmail.com'].watch_labels).toEqual(['STARRED'])
+})
+
+test('a dead token leads to a new sign-in with the same client', async () => {
+  const pm = await startPostmaster()
+  const token = oldSignIn(pm.google)
+  pm.google.account(ACCOUNT).revoke()
+  const terminal = inTerminal(['import', 'gmail-proxy', proxyFiles(HEAD, token), '--home', pm.home.dir])
+  await terminal.answer('passphrase', PASSPHRASE)
+  await terminal.answer('with these settings?', '')
+  await terminal.expect('no longer accepts')
+  await terminal.answer('Sign in again, with', '')
+  await fetch(await signInLink(terminal))
+  expect(await terminal.exited, terminal.output()).toBe(0)
+  expect(terminal.output()).not.toContain(token)
+  expect((await pm.admin.call('account.list', {}))[1]).toMatchObject({email: ACCOUNT, client_id: 'old-client'})
 })
 
 test.each([

@@ -19,6 +19,7 @@ test('searches and reads, fenced or as JSON, and names the code of a refusal', a
   )
   expect(JSON.parse((await mail(['read', id, '--json'])).stdout).body_text).toBe('Is noon fine?')
   expect(await mail(['search', '--mx', '3'])).toMatchObject({code: 2, stdout: ''})
+  expect(await mail(['archive'])).toMatchObject({code: 2, stderr: expect.stringContaining('--query')})
   expect(await mail(['read', 'abc'])).toMatchObject({code: 1, stderr: expect.stringContaining('NOT_FOUND')})
 })
 

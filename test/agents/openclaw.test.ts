@@ -2,12 +2,13 @@
 import {readFileSync, writeFileSync} from 'node:fs'
 import {join} from 'node:path'
 import {expect, test} from 'vitest'
+import {PERL_SETSID} from '../../src/common/as-user.js'
 import {PASSPHRASE, scratchDir, startPostmaster} from '../support/harness.js'
 import {inTerminal} from '../support/pty.js'
 import {startHook} from './support.js'
 
 const scripts = {
-  sudo: `echo "sudo $*" >> "$DIR/arguments"; while [ "$1" != -- ]; do shift; done; shift; exec "$@"`,
+  sudo: `echo "sudo $*" >> "$DIR/arguments"; [ "$1" = -k ] && exit; while [ "$1" != -- ]; do shift; done; shift; exec "$@"`,
   openclaw: `echo "openclaw $*" >> "$DIR/arguments"
     if (: < /dev/tty) 2> /dev/null; then echo "has the terminal" >> "$DIR/arguments"; fi
     case "$1 $2 $3" in
@@ -37,7 +38,7 @@ test("another user's OpenClaw is run through sudo, with neither a token in its a
   expect(await terminal.exited, terminal.output()).toBe(0)
   const [, token] = /"token":"(\w{64})"/.exec(recorded('patches'))
   expect(hook.calls).toMatchObject([{path: '/hooks/agent', authorization: `Bearer ${token}`}])
-  expect(recorded('arguments')).toContain('sudo -H -u claw --')
+  expect(recorded('arguments')).toMatch(/^sudo -H -u claw -- .*\nsudo -k\n$/s)
   expect(recorded('arguments') + terminal.output()).not.toContain(token)
   if (process.platform === 'linux') expect(recorded('arguments')).not.toContain('has the terminal')
   expect(terminal.output()).toContain('the gog skill')
@@ -57,4 +58,9 @@ test("the owner's dormant hooks are not switched on unasked", async () => {
   expect(await terminal.exited).toBe(0)
   expect(recorded('patches')).not.toContain('hooks')
   expect(await pm.admin.call('hook.status', {})).toBeNull()
+})
+
+test("where there is no setsid, as on macOS, the agent's program still loses the terminal", async () => {
+  const script = 'if (: < /dev/tty) 2> /dev/null; then exit 1; else exit 7; fi'
+  expect(await inTerminal(['sh', '-c', script], {program: PERL_SETSID}).exited).toBe(7)
 })

@@ -2,7 +2,7 @@ import {readdirSync, readFileSync, statSync} from 'node:fs'
 import {join} from 'node:path'
 import {describe, expect, it} from 'vitest'
 import {scopes} from '../../src/daemon/gmail/google.js'
-import {isSameAccount} from '../../src/daemon/sign-in/grant.js'
+import {isSameAccount} from '../../src/mail/same-account.js'
 import {eventually, startPostmaster, testGoogle} from '../support/harness.js'
 import {CLIENT, consent} from './support.js'
 

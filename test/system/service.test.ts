@@ -99,6 +99,8 @@ it('changes nothing in a dry run, and refuses users that would undo the isolatio
       "cannot be the service's user",
     )
   }
+  const shared = owner('install', '--dry-run', '--service-user', 'nobody', '--agent-user', agent)
+  expect(await finished(shared, 1)).toContain('other programs run as it')
   expect(await finished(owner('install', '--agent-user', `${id}-none`), 1)).toContain('no user named')
   expect([findUser(service), readdirSync(prefix)]).toEqual([undefined, ['home']])
 })
@@ -116,6 +118,14 @@ it("refuses a Node that loads a library from the agent's folder", () => {
   copyFileSync(library, join(dir, basename(library)))
   writeFileSync(node, `#!/bin/sh\nLD_LIBRARY_PATH=${dir} exec ${process.execPath} "$@"\n`, {mode: 0o755})
   expect(refusalOf(() => chooseNode(node)).message).toContain(`loads ${dir}/libm.so`)
+})
+
+it("does not hand root a Node from the agent's folder", async () => {
+  const node = join(prefix, 'home', agent, 'node')
+  writeFileSync(node, `#!/bin/sh\nexec ${process.execPath} "$@"\n`, {mode: 0o755})
+  const install = owner('install', '--node', node, '--service-user', service, '--agent-user', agent)
+  await install.expect(`${agent} can change ${join(prefix, 'home', agent)}`)
+  await finished(install, 1)
 })
 
 it('sets up a service, and ends with a read as the agent', async () => {
@@ -201,8 +211,8 @@ it('lets a third user connect to no socket', async () => {
 })
 
 it('has doctor vouch for the isolation, and notice when it is gone', async () => {
-  const doubts = async () =>
-    JSON.parse((await postmasterAs(agent, 'doctor', '--json')).stdout)
+  const doubts = async (user = agent) =>
+    JSON.parse((await postmasterAs(user, 'doctor', '--json')).stdout)
       .filter(({check, level}) => check === 'isolation' && level !== 'ok')
       .map(({message}) => message)
   expect(await doubts()).toEqual([])
@@ -214,6 +224,7 @@ it('has doctor vouch for the isolation, and notice when it is gone', async () =>
       expect.stringContaining(text),
     ),
   )
+  expect(await doubts('root'), "the owner is told of the agent's user").toEqual(await doubts())
   chmodSync(layout.home.serviceKey, 0o600)
 })
 
@@ -228,7 +239,7 @@ it('hands sudo no secret on its command line, and changes nothing when sudo says
   await choosePassphrase(install)
   expect(await finished(install, 1)).toContain('may use sudo')
   expect(readFileSync(join(dir, 'asked'), 'utf8')).toBe(
-    `-- ${layout.node} ${layout.program}/app/dist/install/root.entry.js\n`,
+    `-k -- ${layout.node} ${layout.program}/app/dist/install/root.entry.js\n`,
   )
   expect(readdirSync(other)).toEqual([])
 })
@@ -250,7 +261,7 @@ it("upgrades only with the passphrase, keeps the data, and follows no link of th
   rmSync(runDir)
   renameSync(`${runDir}.real`, runDir)
 
-  await finished(owner('install', '--agent-user', third))
+  expect(await finished(owner('install', '--agent-user', third))).toContain(`that ${agent} already has running`)
   await startService()
   expect(statSync(layout.script).uid).toBe(0)
   expect(groupsOf(agent)).not.toContain(group)

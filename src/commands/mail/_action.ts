@@ -21,6 +21,8 @@ export abstract class ActionCommand extends MailCommand {
     const {argv, flags} = await this.parse({args, flags: declared, baseFlags, strict, enableJsonFlag})
     const {account, thread: thread_ids, query: q, add, remove} = flags
     const ids = argv.length > 0 ? (argv as string[]) : undefined
+    if ([ids, thread_ids, q].filter(Boolean).length !== 1)
+      this.error('Name the mail by ids, --thread or --query, and by only one of them')
     const api = await this.connect(flags)
     const asked = await api.call('POST /actions', {account, action: this.action, ids, thread_ids, q, add, remove})
     return this.showOutcome(api, asked, flags.wait)

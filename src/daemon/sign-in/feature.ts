@@ -2,10 +2,11 @@
 import type {AccountState, AccountSummary, GoogleClient} from '../../client/wire/areas/accounts.js'
 import {within} from '../../common/async.js'
 import {Refusal} from '../../common/refusal.js'
+import {isSameAccount} from '../../mail/same-account.js'
 import type {AccountRecord} from '../../vault/contents.js'
 import type {AdminRequest, Daemon, Feature} from '../context.js'
 import {scopes} from '../gmail/google.js'
-import {checkGrant, type Grant, isSameAccount, type Wanted} from './grant.js'
+import {checkGrant, type Grant, type Wanted} from './grant.js'
 import {OAuthFlows} from './oauth.js'
 import {changePassphrase, documentsInForce} from './passphrase.js'
 

@@ -1,6 +1,7 @@
 // What Google granted, checked before any of it is stored.
 import type {GoogleClient} from '../../client/wire/areas/accounts.js'
 import {Refusal} from '../../common/refusal.js'
+import {isSameAccount} from '../../mail/same-account.js'
 import type {Access, AccountRecord} from '../../vault/contents.js'
 import {GmailClient} from '../gmail/client.js'
 import {undefinedIfGone} from '../gmail/errors.js'
@@ -44,16 +45,6 @@ function checkScopes(granted: string[], wanted: Wanted): Access {
     `Google did not grant the permission ${missing.split('/').at(-1)}`,
     "Sign in again, and tick every box on Google's page.",
   )
-}
-
-/** At gmail.com, dots in the name mean nothing and googlemail.com is the same domain. */
-function mailboxOf(email: string): string {
-  const name = /^(.*)@(gmail|googlemail)\.com$/.exec(email)?.[1]
-  return name ? `${name.replaceAll('.', '')}@gmail.com` : email
-}
-
-export function isSameAccount(left: string, right: string): boolean {
-  return mailboxOf(left) === mailboxOf(right)
 }
 
 /** Asks with the refresh token, which also proves that it works. */

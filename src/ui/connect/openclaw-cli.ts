@@ -2,16 +2,15 @@
 // secret in its arguments.
 import {spawn} from 'node:child_process'
 import {once} from 'node:events'
-import {existsSync} from 'node:fs'
 import {userInfo} from 'node:os'
 import {text} from 'node:stream/consumers'
 import {stripVTControlCharacters} from 'node:util'
+import {asUser} from '../../common/as-user.js'
 import {printableLine} from '../../common/printable.js'
 import {Refusal} from '../../common/refusal.js'
 
 const TIME_LIMIT_MS = 180_000
 const NOT_FOUND = 127
-const SETSID = '/usr/bin/setsid'
 
 /** A program that is given by its path finds the Node that was installed beside it, as with nvm. */
 const LAUNCH = 'case $1 in /*) PATH=$(dirname "$1"):$PATH;; esac; exec "$@"'
@@ -69,10 +68,8 @@ export class OpenclawCli {
     throw this.failure(args, {...result, stderr: answer?.error?.message ?? result.stderr})
   }
 
-  /** sudo needs the terminal for its own question, so `setsid` takes it away afterwards. */
   private launcher(): string[] {
-    if (!this.isOtherUser) return ['/bin/sh', '-c']
-    return ['sudo', '-H', '-u', this.user, '--', ...(existsSync(SETSID) ? [SETSID, '-w'] : []), '/bin/sh', '-lc']
+    return this.isOtherUser ? [...asUser(this.user), '/bin/sh', '-lc'] : ['/bin/sh', '-c']
   }
 
   private failure(args: string[], {code, stdout, stderr}: Result): Refusal {

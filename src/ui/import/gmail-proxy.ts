@@ -3,6 +3,7 @@ import type {AdminClient} from '../../client/admin.js'
 import {readText} from '../../client/local-file.js'
 import {changePolicy} from '../../client/policy.js'
 import {isRefusal, Refusal} from '../../common/refusal.js'
+import {isSameAccount} from '../../mail/same-account.js'
 import {defaultPolicy} from '../../policy/defaults.generated.js'
 import {isUnchanged, type PolicyChange} from '../../policy/explain.js'
 import {confirm} from '../ask.js'
@@ -40,15 +41,26 @@ export function loadProxyConfig(path: string): Promise<ProxyConfig> {
 }
 
 /** The policy comes first, so that no mail is read under looser rules than gmail-proxy's. */
-export async function importGmailProxy(admin: AdminClient, config: ProxyConfig): Promise<KeyOutcome[]> {
+export async function importGmailProxy(admin: AdminClient, written: ProxyConfig): Promise<KeyOutcome[]> {
+  const before = await asGmailSpellsIt(admin, written)
+  const settings = await takeSettings(admin, before)
+  const account = await takeAccount(admin, before)
+  const config = await asGmailSpellsIt(admin, written)
   const outcomes = [
-    ...(await takeSettings(admin, config)),
-    ...(await takeAccount(admin, config)),
+    ...settings,
+    ...account,
+    ...(await attempt(['gmail.watch_labels'], () => takeWatchLabels(admin, config))),
     ...(await attempt(['gmail.pubsub_topic', 'gmail.pubsub_subscription'], () => takePubsub(admin, config))),
     ...(await attempt(['openclaw.hook_url', 'openclaw_hook_token'], () => takeHook(admin, config))),
     ...(await attempt(['proxy.socket_path'], () => takeSocket(admin, config))),
   ]
   return config.keys.map((key) => outcomes.find((outcome) => outcome.key === key) ?? leftBehind(key))
+}
+
+/** The file may name a connected account with other dots, or at googlemail.com. */
+async function asGmailSpellsIt(admin: AdminClient, config: ProxyConfig): Promise<ProxyConfig> {
+  const known = (await admin.call('account.list', {})).find(({email}) => isSameAccount(email, config.gmail.account))
+  return known ? {...config, gmail: {...config.gmail, account: known.email}} : config
 }
 
 function leftBehind(key: string): KeyOutcome {
@@ -82,6 +94,7 @@ async function takeSettings(admin: AdminClient, config: ProxyConfig): Promise<Ke
 /** The agent may have been able to write the old file, so nothing from it takes effect unseen. */
 async function review(change: PolicyChange, {gmail, openclaw, proxy}: ProxyConfig): Promise<void> {
   if (!isUnchanged(change)) line(formatChange(change))
+  if (gmail.watch_labels?.length) say(`New mail in ${gmail.watch_labels.join(', ')} will make an event.`)
   if (openclaw.hook_url) say(`New mail, scrubbed, will be posted to ${openclaw.hook_url}.`)
   if (proxy.socket_path) say(`The API will also be served at ${proxy.socket_path}.`)
   if (gmail.pubsub_subscription) say('Stop gmail-proxy first, or it takes the notification that tests Pub/Sub.')
@@ -127,6 +140,16 @@ async function adopt(
   }
 }
 
+async function takeWatchLabels(admin: AdminClient, {gmail}: ProxyConfig): Promise<string | undefined> {
+  const {account, watch_labels: labels} = gmail
+  if (!labels?.length) return undefined
+  const policy = (await admin.call('policy.get', {})).signed ?? defaultPolicy
+  const watched = policy.accounts[account]?.watch_labels ?? policy.gmail.watch_labels
+  if (labels.join() !== watched.join())
+    await changePolicy(admin, [{path: ['accounts', account, 'watch_labels'], set: labels}])
+  return `New mail in ${labels.join(', ')} makes an event.`
+}
+
 async function takePubsub(admin: AdminClient, {gmail}: ProxyConfig): Promise<string | undefined> {
   if (!gmail.pubsub_topic || !gmail.pubsub_subscription) return undefined
   const [, project, name] = /^projects\/([^/]+)\/topics\/([^/]+)$/.exec(gmail.pubsub_topic) ?? []
@@ -167,6 +190,6 @@ export function reportOutcomes(outcomes: KeyOutcome[], {secretsPath}: ProxyConfi
   }
   line()
   say(
-    `Once all that you need is taken over, disable gmail-proxy and delete ${secretsPath}, which holds the token unencrypted. Do not revoke the token: Postmaster uses it.`,
+    `Once all that you need is taken over, disable gmail-proxy and delete ${secretsPath}, which holds the token unencrypted. Do not revoke the token: Google would end Postmaster's sign-in with it.`,
   )
 }

@@ -11,10 +11,9 @@ export interface Carried {
   edit?: PolicyEdit
 }
 
-export function policySettings({scrub, gmail}: ProxyConfig, policy: Policy, hasAccounts: boolean): Carried[] {
+export function policySettings({scrub}: ProxyConfig, policy: Policy, hasAccounts: boolean): Carried[] {
   const {blocked_label, strip_links, otp_patterns, blocked_sender_patterns, url_strip_patterns} = scrub
   return [
-    gmail.watch_labels && watchLabels(gmail.account, gmail.watch_labels, policy),
     blocked_label !== undefined && blockedLabel(blocked_label, policy, hasAccounts),
     strip_links !== undefined && links(strip_links, policy),
     otp_patterns && patterns('otp_patterns', 'code_patterns', otp_patterns, codeAdvice(otp_patterns)),
@@ -38,17 +37,6 @@ function patterns(key: string, name: string, add: string[], advice: string): Car
     key: `scrub.${key}`,
     says: `${add.length} added to scrub.${name}.${advice}`,
     edit: {path: ['scrub', name], add},
-  }
-}
-
-function watchLabels(account: string, labels: string[], policy: Policy): Carried {
-  const [key, watched] = ['gmail.watch_labels', policy.accounts[account]?.watch_labels ?? policy.gmail.watch_labels]
-  if (labels.length === 0 || labels.join() === watched.join())
-    return {key, says: `${watched.join(', ')} stays watched.`}
-  return {
-    key,
-    says: `${labels.join(', ')} is watched for this account.`,
-    edit: {path: ['accounts', account, 'watch_labels'], set: labels},
   }
 }
 

@@ -2,6 +2,7 @@ import type {AdminClient} from '../../client/admin.js'
 import type {Access, AccountSummary} from '../../client/wire/areas/accounts.js'
 import {Refusal} from '../../common/refusal.js'
 import {validAddress} from '../../mail/address.js'
+import {isSameAccount} from '../../mail/same-account.js'
 import {ask} from '../ask.js'
 import {localTime, table} from '../table.js'
 import {choose} from './protection.js'
@@ -37,7 +38,7 @@ export async function pickAccount(admin: AdminClient, typed?: string): Promise<A
       'Which account?',
       accounts.map((account) => [account.email, account]),
     )
-  const account = typed ? accounts.find(({email}) => email === addressOf(typed)) : accounts[0]
+  const account = typed ? accounts.find(({email}) => isSameAccount(email, addressOf(typed))) : accounts[0]
   if (account) return account
   const known = accounts.map(({email}) => email).join(', ')
   throw new Refusal('UNKNOWN_ACCOUNT', 'there is no such account', `Name one of: ${known}.`)

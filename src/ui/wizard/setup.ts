@@ -1,4 +1,5 @@
 // The steps of `postmaster setup`. Each looks at what is already done, so that it can be interrupted and repeated.
+import {userInfo} from 'node:os'
 import type {AdminClient} from '../../client/admin.js'
 import type {Finding} from '../../client/findings.js'
 import type {Access, AccountSummary, GoogleClient} from '../../client/wire/areas/accounts.js'
@@ -74,7 +75,7 @@ async function connectAccounts(admin: AdminClient, options: SetupOptions): Promi
 
 /** The read is made by a real process of the agent's user, so it proves the socket's permissions too. */
 async function readAsAgent({agent, asAgent}: SetupOptions): Promise<boolean> {
-  say(`Searching your inbox as the user ${agent.user}…`)
+  say(`Searching your inbox as the user ${agent.user}${agent.user === userInfo().username ? '' : ', through sudo'}…`)
   const answer = await asAgent<{messages: WireMessage[]}>(['mail', 'search', 'in:inbox', '--max', '3'])
   if (!answer || 'error' in answer) {
     const hint = answer?.hint ?? 'Run `postmaster doctor` as that user.'
@@ -89,7 +90,7 @@ async function readAsAgent({agent, asAgent}: SetupOptions): Promise<boolean> {
 }
 
 async function showDoubts({asAgent}: SetupOptions): Promise<void> {
-  const findings = await asAgent<Finding[]>(['doctor'])
+  const findings = await asAgent<Finding[]>(['doctor', '--this-user'])
   if (!Array.isArray(findings)) return
   for (const finding of findings)
     if (finding.level === 'problem' || finding.level === 'warning') line(formatFinding(finding))
