@@ -225,3 +225,35 @@ test("a model's values count only where the mail has them", () => {
     '2027-04-05T19:45:00+02:00',
   )
 })
+
+test("a zone's definition gives the same offsets as the system's zone data", () => {
+  const period = (name, start, offset, rule) =>
+    `BEGIN:${name}\nDTSTART:${start}\nTZOFFSETTO:${offset}\nRRULE:FREQ=YEARLY;${rule}\nEND:${name}\n`
+  const definitions = {
+    'America/New_York':
+      period('STANDARD', '19671029T020000', '-0500', 'BYMONTH=10;BYDAY=-1SU;UNTIL=20061029T060000Z') +
+      period('STANDARD', '20071104T020000', '-0500', 'BYMONTH=11;BYDAY=1SU') +
+      period('DAYLIGHT', '20070311T020000', '-0400', 'BYMONTH=3;BYDAY=2SU'),
+    'Europe/Berlin':
+      period('STANDARD', '16010101T030000', '+0100', 'BYDAY=-1SU;BYMONTH=10') +
+      period('DAYLIGHT', '16010101T020000', '+0200', 'BYDAY=-1SU;BYMONTH=3'),
+  }
+  for (const [name, periods] of Object.entries(definitions)) {
+    const days = Array.from({length: 100}, (_, at) =>
+      new Date(Date.UTC(2027, 2, 10 + at * 9)).toISOString().slice(0, 10),
+    )
+    const events = (zone) =>
+      days.map((day) => `BEGIN:VEVENT\nDTSTART;TZID=${zone}:${day.replaceAll('-', '')}T120000\nEND:VEVENT\n`).join('')
+    const starts = (text) => bookingsFromCalendar(text, '').map(({start}) => start)
+    expect(starts(`BEGIN:VTIMEZONE\nTZID:Own\n${periods}END:VTIMEZONE\n${events('Own')}`)).toEqual(starts(events(name)))
+  }
+})
+
+test('a crowd of travellers is cut short on every leg', async () => {
+  const underName = Array.from({length: 300}, (_, at) => `Guest ${at}`)
+  const {markup} = await scrubbed({
+    type: 'html',
+    body: `${jsonLd(flight('1', 'LIS', 'FRA', '2027-05-01', {underName}))}Hi`,
+  })
+  expect(bookingsFromMarkup(markup, RECEIVED)[0].travellers).toHaveLength(20)
+})

@@ -3,6 +3,7 @@ import ICAL from 'ical.js'
 import {DateTime, FixedOffsetZone, IANAZone} from 'luxon'
 import {MAX_BOOKINGS, newBooking} from './booking.js'
 import {kindIn, referenceIn} from './booking-text.js'
+import {readZone} from './calendar-zone.js'
 import {isoTime} from './dates.js'
 import type {Booking} from './facts.js'
 import {referenceKey, tidy} from './text.js'
@@ -97,20 +98,14 @@ function inZone(local: string, name: string, zones: Component[]): string | null 
   return zone ? DateTime.fromISO(local, {zone}).toISO({suppressMilliseconds: true}) : null
 }
 
-const YEARLY_RULE = /^FREQ=YEARLY(;(INTERVAL=1|WKST=\w\w|BYMONTH=([1-9]|1[0-2])|BYDAY=(-1|[1-4])[A-Z]{2}|UNTIL=\w+))+$/
-
-/** ical.js expands a zone's rules from their first year, so only a few plain yearly rules are let through. */
 function definedZone(component: Component, local: string): FixedOffsetZone | undefined {
-  const periods = component.getAllSubcomponents()
-  const rules = periods.flatMap((period) => period.getAllProperties('rrule'))
-  const plain = rules.length <= 8 && rules.every((rule) => YEARLY_RULE.test(String(rule.getFirstValue())))
-  if (periods.length === 0 || !plain || local > '2100') return undefined
-  const zone = expanded.get(component) ?? new ICAL.Timezone(component)
-  expanded.set(component, zone)
-  return FixedOffsetZone.instance(zone.utcOffset(ICAL.Time.fromDateTimeString(local)) / 60)
+  const offsetAt = offsets.get(component) ?? readZone(component)
+  offsets.set(component, offsetAt)
+  const minutes = offsetAt(local)
+  return minutes === undefined ? undefined : FixedOffsetZone.instance(minutes)
 }
 
-const expanded = new WeakMap<Component, InstanceType<typeof ICAL.Timezone>>()
+const offsets = new WeakMap<Component, ReturnType<typeof readZone>>()
 
 function afterDuration(start: Moment, duration: string): Moment {
   if (!start.time || !duration) return {time: null, zone: null}

@@ -1,5 +1,5 @@
 import type {Json} from '../types.js'
-import {MAX_BOOKINGS, newBooking} from './booking.js'
+import {MAX_BOOKINGS, MAX_TRAVELLERS, newBooking} from './booking.js'
 import {findDates, isoTime} from './dates.js'
 import type {Booking} from './facts.js'
 import {type Item, itemsIn} from './schema-org.js'
@@ -21,13 +21,23 @@ const STARTS = ['departureTime', 'checkinTime', 'checkinDate', 'pickupTime', 'st
 const ENDS = ['arrivalTime', 'checkoutTime', 'checkoutDate', 'dropoffTime', 'endTime', 'endDate']
 const STOPS = ['Airport', 'Station', 'BusStop', 'BoatTerminal']
 
+/** Before passengers are merged. */
+const MAX_LEGS_READ = 200
+
+/** Where the markup describes one leg. */
+interface Place {
+  reservation: Item
+  trip: Item
+  parent: Item
+}
+
 /** One booking for each leg or stay. Markup repeats a leg for each passenger; those become one. */
 export function bookingsFromMarkup(markup: Json[], received: number): Booking[] {
   const items = itemsIn(markup)
-  const parts = items.flatMap((item) => item.all('subReservation').flatMap((part) => legsOf(part, received, item)))
+  const parts = items.flatMap((item) => item.all('subReservation').flatMap((part) => placesOf(part, item)))
   const whole = items.filter((item) => item.types.some((type) => type.endsWith('Reservation')))
   const legs = new Map<string, Booking>()
-  for (const leg of [...parts, ...whole.flatMap((item) => legsOf(item, received))]) {
+  for (const leg of readLegs([...parts, ...whole.flatMap((item) => placesOf(item))], received)) {
     const place = JSON.stringify([leg.kind, leg.number, leg.name, leg.from_code ?? leg.from, leg.start])
     // A package's part comes by twice, the second time without what it inherits.
     if (!leg.confirmation_number && legs.has(place)) continue
@@ -43,18 +53,26 @@ export function bookingsFromMarkup(markup: Json[], received: number): Booking[] 
 function withTravellers(known: Booking | undefined, leg: Booking): Booking {
   if (!known) return leg
   if ((known.status === 'cancelled') !== (leg.status === 'cancelled')) return leg.status === 'cancelled' ? known : leg
-  return {...overlay(leg, known), travellers: [...new Set([...known.travellers, ...leg.travellers])].slice(0, 50)}
+  return {
+    ...overlay(leg, known),
+    travellers: [...new Set([...known.travellers, ...leg.travellers])].slice(0, MAX_TRAVELLERS),
+  }
 }
 
-function legsOf(reservation: Item, received: number, parent: Item = reservation): Booking[] {
+function placesOf(reservation: Item, parent: Item = reservation): Place[] {
   if (reservation.all('subReservation').length > 0) return []
   const trips = reservation.all('reservationFor').slice(0, MAX_BOOKINGS)
-  return (trips.length > 0 ? trips : [reservation.get('reservationFor')])
-    .map((trip) => readLeg(reservation, trip, parent, received))
+  return (trips.length > 0 ? trips : [reservation.get('reservationFor')]).map((trip) => ({reservation, trip, parent}))
+}
+
+function readLegs(places: Place[], received: number): Booking[] {
+  return places
+    .slice(0, MAX_LEGS_READ)
+    .map((place) => readLeg(place, received))
     .filter((leg) => leg.confirmation_number ?? leg.start)
 }
 
-function readLeg(reservation: Item, trip: Item, parent: Item, received: number): Booking {
+function readLeg({reservation, trip, parent}: Place, received: number): Booking {
   const inherited = (...names: string[]): Item[] => [...reservation.all(...names), ...parent.all(...names)]
   const types = [...reservation.types, ...trip.types]
   const kind = types.map((type) => KINDS.find(([pattern]) => pattern.test(type))?.[1]).find(Boolean) ?? 'other'
@@ -71,7 +89,13 @@ function readLeg(reservation: Item, trip: Item, parent: Item, received: number):
     carrier: carrier?.text ?? carrier?.get('iataCode').text ?? null,
     number: numberOf(trip, carrier),
     name: trip.text ?? trip.get('trainName', 'busName', 'model').text,
-    travellers: [...new Set(inherited('underName').flatMap((person) => personName(person) ?? []))],
+    travellers: [
+      ...new Set(
+        inherited('underName')
+          .slice(0, MAX_TRAVELLERS)
+          .flatMap((person) => personName(person) ?? []),
+      ),
+    ],
     from: placeName(from),
     from_code: airportCode(from),
     to: placeName(to),

@@ -3,6 +3,7 @@ import type {Booking} from './facts.js'
 
 /** More than a family's round-the-world trip needs. */
 export const MAX_BOOKINGS = 100
+export const MAX_TRAVELLERS = 20
 
 export function newBooking(known: Partial<Booking> & Pick<Booking, 'kind' | 'source'>): Booking {
   const {kind, source, warnings = [], ...rest} = known

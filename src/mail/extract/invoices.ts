@@ -25,7 +25,10 @@ export async function readInvoices(
       texts.flatMap((text) => invoiceFromText(text, 'attachment', context) ?? []),
     )
   }
-  return found.map((invoice) => ({...invoice, vendor: invoice.vendor ?? vendorOf(mail)}))
+  return found.map((invoice) => ({
+    ...invoice,
+    vendor: invoice.vendor && invoice.vendor !== '[REDACTED]' ? invoice.vendor : vendorOf(mail),
+  }))
 }
 
 function isComplete(invoice: Invoice): boolean {

@@ -1,9 +1,10 @@
 // Replays what each mail said, oldest first, into the bookings that now stand.
 import {DAY_MS} from '../../common/time.js'
+import {MAX_TRAVELLERS} from './booking.js'
 import {roughInstant} from './dates.js'
 import type {Booking} from './facts.js'
 import {mayChange, type Source, type Stated, supplants} from './party.js'
-import {bare, overlay, referenceKey} from './text.js'
+import {bare, overlay, referenceKey, remembering} from './text.js'
 
 /** What one mail says: its bookings, or else the codes named by a cancellation in plain words. */
 export interface TravelNews {
@@ -18,7 +19,9 @@ export interface Leg<Origin extends Source> extends Stated<Booking, Origin> {
 }
 
 /** A leg is compared with no more than this many others, however many mails repeat one number. */
-const MAX_RELATED = 200
+const MAX_RELATED = 32
+
+const spelling = remembering(bare)
 
 export function bookingKeys(booking: Booking): string[] {
   return [referenceKey(booking.confirmation_number), booking.uid].filter((key) => key !== undefined)
@@ -97,7 +100,7 @@ function changed(old: Booking, news: Booking): Booking {
   return {
     ...merged,
     kind: news.kind === 'other' ? old.kind : news.kind,
-    travellers: [...new Set([...old.travellers, ...news.travellers])],
+    travellers: [...new Set([...old.travellers, ...news.travellers])].slice(0, MAX_TRAVELLERS),
     start_zone: news.start ? news.start_zone : old.start_zone,
     // An old end says nothing about a start that has moved.
     end: news.end ?? (gap(old, news) ? null : old.end),
@@ -114,7 +117,7 @@ function cancelsAll(booking: Booking): boolean {
 
 /** Undefined when either side leaves the value out. */
 function agree(a: string | null | undefined, b: string | null | undefined): boolean | undefined {
-  return a && b ? a === b || bare(a) === bare(b) : undefined
+  return a && b ? a === b || spelling(a) === spelling(b) : undefined
 }
 
 function sameStop(a: Booking, b: Booking, end: 'from' | 'to'): boolean | undefined {

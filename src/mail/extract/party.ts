@@ -1,5 +1,6 @@
 // Who may change a record: the party whose mail made it, and nobody else.
 import {getDomain, getDomainWithoutSuffix} from 'tldts'
+import {remembering} from './text.js'
 
 export interface Source {
   sender: string
@@ -20,12 +21,12 @@ export function domainOf(address: string): string {
   return address.slice(address.lastIndexOf('@') + 1)
 }
 
-export function partyOf(sender: string): string {
+export const partyOf = remembering((sender) => {
   const host = domainOf(sender)
   const domain = getDomain(host, {allowPrivateDomains: true}) ?? host
   if (!SHARED.test(getDomainWithoutSuffix(host, {allowPrivateDomains: true}) ?? '')) return domain
   return host === domain ? sender : host
-}
+})
 
 /** Anyone can write a From line, so mail that Google could not verify never changes what verified mail said. */
 export function mayChange(holder: Source, writer: Source): boolean {

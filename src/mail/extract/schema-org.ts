@@ -5,6 +5,7 @@ import {tidy} from './text.js'
 type Properties = {[key: string]: Json}
 
 const MAX_NODES = 20_000
+const MAX_VALUES = 100
 
 function isObject(value: Json | undefined): value is Properties {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
@@ -26,7 +27,7 @@ export class Item {
     const properties = isObject(this.value) ? this.value : {}
     const lists = names.map((name) => [properties[name] ?? properties[`schema:${name}`] ?? []].flat())
     const values = lists.find((list) => list.some((value) => value !== '')) ?? []
-    return values.map((value) => new Item(this.resolve(value), this.byId))
+    return values.slice(0, MAX_VALUES).map((value) => new Item(this.resolve(value), this.byId))
   }
 
   get(...names: string[]): Item {

@@ -3,6 +3,7 @@ import type {ScrubbedMail} from '../types.js'
 /** Bills and signatures fit many times over; the rest of a longer text is not searched. */
 export const MAX_TEXT = 60_000
 const MAX_VALUE = 200
+const MAX_REMEMBERED = 2000
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Arabic}\p{sc=Hebrew}ー]/u
 const DIGIT_ZEROS = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50]
 
@@ -96,6 +97,17 @@ export function lazy<T>(build: () => T): () => T {
   return () => {
     value ??= build()
     return value
+  }
+}
+
+/** For a function of short texts that a replay calls again and again. */
+export function remembering(work: (text: string) => string): (text: string) => string {
+  const known = new Map<string, string>()
+  return (text) => {
+    if (known.size >= MAX_REMEMBERED) known.clear()
+    const result = known.get(text) ?? work(text)
+    known.set(text, result)
+    return result
   }
 }
 
