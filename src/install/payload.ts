@@ -1,6 +1,6 @@
 // What the owner's half hands to root on standard input, as JSON lines: a job, then files, then an end mark.
 // Root opens no path of the owner's, so no link there can make it read or write anything else.
-import {appendFileSync, createReadStream, mkdirSync} from 'node:fs'
+import {appendFileSync, createReadStream, mkdirSync, readFileSync, statSync} from 'node:fs'
 import {dirname, join} from 'node:path'
 import {installFailed} from './layout.js'
 import type {Copy} from './program.js'
@@ -17,18 +17,18 @@ function encoded(value: Piece | object): string {
   return `${JSON.stringify(value)}\n`
 }
 
+/** At least one, so that an empty file arrives too. A stream for each of the many small files would be slow. */
+function chunksOf(parcel: Parcel): Buffer[] | AsyncIterable<Buffer> {
+  if ('content' in parcel) return [Buffer.from(parcel.content)]
+  const isSmall = statSync(parcel.from).size <= CHUNK_BYTES
+  return isSmall ? [readFileSync(parcel.from)] : createReadStream(parcel.from, {highWaterMark: CHUNK_BYTES})
+}
+
 export async function* pack(job: object, parcels: Parcel[]): AsyncGenerator<string> {
   yield encoded(job)
   for (const parcel of parcels) {
     const {area, to} = parcel
-    const chunks =
-      'content' in parcel ? [Buffer.from(parcel.content)] : createReadStream(parcel.from, {highWaterMark: CHUNK_BYTES})
-    let isEmpty = true
-    for await (const chunk of chunks) {
-      isEmpty = false
-      yield encoded({area, to, data: chunk.toString('base64')})
-    }
-    if (isEmpty) yield encoded({area, to, data: ''})
+    for await (const chunk of chunksOf(parcel)) yield encoded({area, to, data: chunk.toString('base64')})
   }
   yield encoded({end: true})
 }
