@@ -8,7 +8,7 @@ import {compilePattern} from './secrets/patterns.js'
 import {screen} from './secrets/screen.js'
 import {compileRules, REDACTED, type Rules, type Scrubbed, Scrubber} from './secrets/scrubber.js'
 import {senderMatcher} from './secrets/senders.js'
-import {LIMITS, Uncheckable} from './text/limits.js'
+import {Budget, Uncheckable, WORK} from './text/limits.js'
 import {normalize} from './text/normalize.js'
 import {assertWithinLimits, typeOf} from './text/parts.js'
 import type {
@@ -25,7 +25,7 @@ import type {
 export {REDACTED}
 
 /** Raise this with any change to what the checker puts out, so that stored results go stale. */
-const SCRUBBER_VERSION = 2
+const SCRUBBER_VERSION = 3
 const SNIPPET_LENGTH = 200
 const WORD = /[\p{L}\p{M}\p{N}]+/gu
 
@@ -120,8 +120,9 @@ function mimeTypeOf(part: MailPart, scrubber: Scrubber): string {
 
 function checkText(rules: Rules, text: string, context: string, screens: boolean): CheckedDocument {
   try {
-    if (text.length > LIMITS.textBytes) throw new Uncheckable('too large to check')
-    const [title, body] = [linePassage(context), new Passage(normalize(text))]
+    if (text.length > WORK.characters) throw new Uncheckable('too large to check')
+    const budget = new Budget()
+    const [title, body] = [linePassage(context, budget), new Passage(normalize(text), budget)]
     body.context = [title]
     const scrubber = new Scrubber(rules, [title, body])
     const reason = screens ? screen(title, [body], scrubber) : undefined

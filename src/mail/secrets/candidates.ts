@@ -1,7 +1,8 @@
 // Everything that has the shape of a code. Shape never looks at the value: 2024 is four digits, like any other.
 import {means} from './cues.js'
 import type {Passage} from './passage.js'
-import {anyStartsIn, indexFrom, matchRanges, type Range} from './ranges.js'
+import {anyStartsIn, indexFrom, matchRanges, merged, type Range} from './ranges.js'
+import {isGibberish, oddSpots} from './spelling.js'
 
 /** `mixed` is "X7K2P9" or "nEehUGxk", `capitals` "WRWM-SNSH", `phrase` "apple-river-stone", `word` "qwerty". */
 export type Shape = 'digits' | 'mixed' | 'capitals' | 'phrase' | 'word'
@@ -18,7 +19,7 @@ export interface Token extends Range {
   text: string
 }
 
-const TOKEN = /[A-Za-z\d][\w-]*/g
+const TOKEN = /(?<![A-Za-z\d])[A-Za-z\d][\w-]*/g
 const CASED_LETTER = /[\u00c0-\u00d6\u00d8-\u00f6\u00f8-\u052f\u1e00-\u1fff]/
 const GROUP_GAP = /^(?: {1,3}| ?[|·•] ?| - )$/
 const CELL_GAP = /^(?:[> ]*\n){1,2}[> ]*$/
@@ -28,13 +29,26 @@ const ENDS_LINE = /$|\n/y
 const LAST_WORDS = /(?<=: |^(?:> )?)[a-z]{2,12}(?: [a-z]{2,12}){2,5}(?=\.?$)/gm
 // "iPhone15", "PayPal", "Windows10".
 const NAME_LIKE =
-  /^(?:[a-zA-Z]?[A-Z]?[a-z]{2,14}|[A-Z][a-z]|[A-Z]{2,5}[a-z]{4,14})(?:[A-Z][a-z]{2,14}){0,3}(?:[A-Z]{2,10}|\d{0,4})$/
+  /^(?:[a-zA-Z]?[A-Z]?[a-z]{2,14}|[A-Z][a-z]|[A-Z]{2,5}[a-z]{4,14})(?:(?:Or|Of|In|To|By)?[A-Z][a-z]{2,14}){0,4}(?:[A-Z]{2,10}|\d{0,4})$/
+const LAST_IN_LINE = /\W{0,8}?(?:\n|$)/y
+const LABEL_REACH = 250
+const STRETCH = 200
 const MAX_GROUPS = 12
 const MAX_SIZE = 128
 
-export function tokensOf(passage: Passage): Token[] {
+/** Long text is read a stretch at a time, and only where that is worth it. */
+export function tokensOf(passage: Passage, isWorthReading: (stretch: Range) => boolean): Token[] {
+  const starts = Array.from({length: Math.ceil(passage.values.length / STRETCH)}, (_, at) => at * STRETCH)
+  const stretches = starts.map((start) => ({start, end: start + STRETCH})).filter(isWorthReading)
+  return merged(stretches).flatMap((stretch) => tokensIn(passage, stretch))
+}
+
+function tokensIn(passage: Passage, stretch: Range): Token[] {
   const tokens: Token[] = []
-  for (const {0: run, index: start} of passage.values.matchAll(TOKEN)) {
+  TOKEN.lastIndex = stretch.start
+  for (let match = TOKEN.exec(passage.values); match && match.index < stretch.end; match = TOKEN.exec(passage.values)) {
+    const {0: run, index: start} = match
+    passage.budget.spend('words')
     let length = run.length
     while (run[length - 1] === '-' || run[length - 1] === '_') length--
     const text = run.slice(0, length)
@@ -58,7 +72,8 @@ function isGroup(passage: Passage, {text, end}: Token): boolean {
 
 /** Whether two tokens are groups of one code: "123 456", "1 | 2 | 3 | 4", or a digit to a line. */
 function continues(passage: Passage, last: Token, next: Token): boolean {
-  if (next.start - last.end > 12 || !isGroup(passage, last) || !isGroup(passage, next)) return false
+  if (next.start - last.end > 12 || next.text.length > 5 || !isGroup(passage, last) || !isGroup(passage, next))
+    return false
   const gap = passage.values.slice(last.end, next.start)
   const isEven = last.text.length === next.text.length
   const areDigits = /^\d+$/.test(last.text + next.text)
@@ -83,20 +98,19 @@ function shapeOf(text: string): Shape {
 
 function candidateAt(passage: Passage, start: number, end: number): Candidate[] {
   if (end - start < 4 || end - start > MAX_SIZE) return []
+  passage.budget.spend('values')
   const text = passage.values.slice(start, end)
   const groups = text.match(/[A-Za-z\d]+/g)?.map((group) => group.length) ?? []
   const size = groups.reduce((sum, length) => sum + length, 0)
   return size >= 4 ? [{start, end, text, shape: shapeOf(text), groups, size}] : []
 }
 
-/** A word in the middle of a sentence is no candidate, and most words are there. */
+/** A plain word can be a code only where a sentence hands one over, and most words are elsewhere. */
 function isRunningText(passage: Passage, token: Token): boolean {
-  return (
-    passage.fits(NEXT_WORD, token.end) &&
-    /^[A-Za-z][a-z]*$/.test(token.text) &&
-    !passage.isEmphasised(token) &&
-    passage.values[token.start - 2] !== ':'
-  )
+  if (!/^[A-Za-z][a-z]*$/.test(token.text)) return false
+  if (!anyStartsIn(passage.codeLabels, token.start - LABEL_REACH, token.end + LABEL_REACH))
+    return /^[A-Z]/.test(token.text) || !passage.fits(LAST_IN_LINE, token.end)
+  return passage.fits(NEXT_WORD, token.end) && !passage.isEmphasised(token) && passage.values[token.start - 2] !== ':'
 }
 
 /** "code-123456" and "123456-OTP" hold a word and a code. */
@@ -118,7 +132,7 @@ export function findCandidates(passage: Passage, tokens: Token[]): Candidate[] {
       last = next
       next = tokens[++at + 1]
     }
-    if (last !== first || !isRunningText(passage, first))
+    if (last !== first || (first.text.length >= 4 && !isRunningText(passage, first)))
       candidates.push(...candidateAt(passage, first.start, last.end))
   }
   return [...candidates, ...spacedPhrases(passage)]
@@ -154,7 +168,9 @@ export function isTypicalCode({text, shape, size}: Candidate): boolean {
 }
 
 export function isNameLike(text: string): boolean {
-  return NAME_LIKE.test(text) && /[a-z]{3}/.test(text)
+  return (
+    NAME_LIKE.test(text) && /[a-z]{3}/.test(text) && oddSpots(text.replace(/\d+/, '')) < Math.max(3, text.length / 3)
+  )
 }
 
 /** "WRWM-SNSH" or "HQ7-22K-ZP9". */
@@ -162,4 +178,10 @@ export function isGroupedCode(candidate: Candidate): boolean {
   return (
     /^[A-Z\d]{3,6}(?:-[A-Z\d]{3,6})+$/.test(candidate.text) && candidate.shape !== 'digits' && hasCodeShape(candidate)
   )
+}
+
+/** Drawn at random, unlike a name, a word or "0x8007". */
+export function looksDrawn(candidate: Candidate): boolean {
+  if (candidate.shape !== 'mixed') return isGroupedCode(candidate) || isGibberish(candidate.text)
+  return hasCodeShape(candidate) && !isNameLike(candidate.text) && !/^0x/.test(candidate.text)
 }

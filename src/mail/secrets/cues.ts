@@ -1,5 +1,6 @@
 import {normalize} from '../text/normalize.js'
 import {foldCase, foldShapes} from './fold.js'
+import {indexFrom} from './ranges.js'
 import {ROOT, Trie} from './trie.js'
 import type {Concept} from './vocabulary/concepts.js'
 import {EAST_ASIA} from './vocabulary/east-asia.js'
@@ -15,6 +16,8 @@ export interface Cue {
   start: number
   end: number
   concepts: Concept[]
+  /** One or two Latin letters, which spell something in every language. */
+  isTiny: boolean
 }
 
 interface Entry {
@@ -39,10 +42,20 @@ const ENGLISH_REACH = 60
 /** The entries that can match at the start of a word, and those that can match inside one. */
 type Vocabulary = Record<'atStart' | 'inside', Trie<Entry>>
 
+const letterAnswers = new Int8Array(0x10000)
 let vocabulary: Vocabulary | undefined
 
+function withoutAccents(word: string): string {
+  return word
+    .normalize('NFD')
+    .replace(/[\u0300-\u036f]/g, '')
+    .normalize('NFC')
+}
+
 function addWord({atStart, inside}: Vocabulary, written: string, concept: Concept, isEnglish: boolean): void {
-  const word = foldCase(foldShapes(normalize(written.replaceAll('*', ''))))
+  const bare = written.replaceAll('*', '')
+  const isAscii = !/[^ -~]/.test(bare)
+  const word = isAscii ? bare : foldCase(foldShapes(normalize(bare)))
   const isFree = UNSPACED.test(word) || TAKES_PARTICLES.test(word)
   const startsWord = !isFree && !written.startsWith('*') && isLetter(word, 0)
   const entry = {
@@ -51,11 +64,7 @@ function addWord({atStart, inside}: Vocabulary, written: string, concept: Concep
     isEnglish,
     isAmbiguous: !isEnglish && /^[a-z]{1,4}$/.test(written),
   }
-  const unaccented = word
-    .normalize('NFD')
-    .replace(/[\u0300-\u036f]/g, '')
-    .normalize('NFC')
-  for (const spelling of new Set([word, word.length >= 5 ? unaccented : word])) {
+  for (const spelling of isAscii || word.length < 5 ? [word] : new Set([word, withoutAccents(word)])) {
     atStart.add(spelling, entry)
     if (!startsWord) inside.add(spelling, entry)
   }
@@ -75,7 +84,9 @@ function buildVocabulary(): Vocabulary {
 function isLetter(text: string, at: number): boolean {
   const unit = text.charCodeAt(at)
   if (unit < 0xc0) return unit >= 0x61 && unit <= 0x7a
-  return !UNSPACED.test(text.charAt(at)) && /[\p{L}\p{M}]/u.test(text.charAt(at))
+  if (Number.isNaN(unit)) return false
+  letterAnswers[unit] ||= !UNSPACED.test(text.charAt(at)) && /[\p{L}\p{M}]/u.test(text.charAt(at)) ? 1 : -1
+  return letterAnswers[unit] === 1
 }
 
 function longestMatch(trie: Trie<Entry>, text: string, start: number): Match | undefined {
@@ -108,27 +119,37 @@ function findMatches(text: string): Match[] {
   return matches
 }
 
-function isAmidEnglish(text: string, matches: Match[], at: number): boolean {
-  const start = matches[at]?.start ?? 0
-  const isNear = (other: number): boolean =>
-    Math.abs(other - start) < ENGLISH_REACH &&
-    !/\n[> ]*\n/.test(text.slice(Math.min(start, other), Math.max(start, other)))
-  const isEnglishWord = (entry: Entry): boolean => entry.isEnglish && entry.concept === 'common'
-  return matches
-    .slice(Math.max(0, at - 6), at + 7)
-    .some((match) => match.end - match.start > 2 && match.entries.some(isEnglishWord) && isNear(match.start))
+function isAmidEnglish(text: string, english: Match[], {start}: Match): boolean {
+  const next = indexFrom(english, start)
+  return [english[next - 1], english[next]].some(
+    (other) =>
+      other !== undefined &&
+      Math.abs(other.start - start) < ENGLISH_REACH &&
+      !/\n[> ]*\n/.test(text.slice(Math.min(start, other.start), Math.max(start, other.start))),
+  )
+}
+
+function isEnglishGrammar({start, end, entries}: Match): boolean {
+  return end - start > 2 && entries.some((entry) => entry.isEnglish && entry.concept === 'common')
 }
 
 /** The vocabulary's words in a text that `foldShapes` and `foldCase` have been over, in order. */
 export function findCues(text: string): Cue[] {
-  const cues = findMatches(text).map(({start, end, entries}, at, matches) => {
-    const isDoubtful = entries.some((entry) => entry.isAmbiguous) && isAmidEnglish(text, matches, at)
-    const meant = isDoubtful ? entries.filter((entry) => !entry.isAmbiguous) : entries
-    return {start, end, concepts: meant.map((entry) => entry.concept)}
-  })
-  return cues.filter((cue) => cue.concepts.length > 0)
+  const matches = findMatches(text)
+  const english = matches.filter(isEnglishGrammar)
+  const cues: Cue[] = []
+  for (const match of matches) {
+    const {start, end, entries} = match
+    const isDoubtful = entries.some((entry) => entry.isAmbiguous) && isAmidEnglish(text, english, match)
+    const concepts: Concept[] = []
+    for (const entry of entries) if (!isDoubtful || !entry.isAmbiguous) concepts.push(entry.concept)
+    if (concepts.length > 0)
+      cues.push({start, end, concepts, isTiny: end - start <= 2 && text.charCodeAt(start) < 0x250})
+  }
+  return cues
 }
 
 export function means(cue: Cue | undefined, ...concepts: Concept[]): boolean {
-  return cue?.concepts.some((concept) => concepts.includes(concept)) ?? false
+  for (const concept of cue?.concepts ?? []) if (concepts.includes(concept)) return true
+  return false
 }

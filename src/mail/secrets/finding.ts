@@ -8,11 +8,19 @@ export interface Finding extends Range {
   isCertain?: boolean
 }
 
-/** A likely secret is redacted. A certain one can also get its mail withheld. Undefined leaves it to the next rule. */
-export type Verdict = 'certain' | 'likely' | 'ordinary' | undefined
+/**
+ * A doubtful secret is redacted, and never gets its mail withheld. A likely one can, under a subject that announces it,
+ * and a certain one without. Undefined leaves the value to the next rule.
+ */
+export type Verdict = 'certain' | 'likely' | 'doubtful' | 'ordinary' | undefined
 
 export function findingsFor({start, end}: Range, verdict: Verdict, reason: WithheldReason): Finding[] {
+  if (verdict === 'doubtful') return [{start, end}]
   return verdict === 'certain' || verdict === 'likely' ? [{start, end, reason, isCertain: verdict === 'certain'}] : []
+}
+
+export function doubtfulIf(holds: boolean): Verdict {
+  return holds ? 'doubtful' : undefined
 }
 
 export function likelyIf(holds: boolean): Verdict {

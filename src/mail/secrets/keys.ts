@@ -2,7 +2,7 @@
 import {privateKeyBlocks} from './armour.js'
 import {isNameLike} from './candidates.js'
 import {means} from './cues.js'
-import {commerceNear, isUnknownLanguage, signInNear, warningsNear} from './evidence.js'
+import {commerceNear, isDiscussion, isUnknownLanguage, signInNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import type {Passage} from './passage.js'
 import {followsColon, isAnnounced, isNamedOrdinary, nounBefore, standsAlone, standsOut, wordBefore} from './place.js'
@@ -29,7 +29,7 @@ const LABEL_REACH = 200
 /** Not words joined by punctuation, a file name, a path or a version. */
 function isOpaque(text: string): boolean {
   const pieces = text.split(/[_./-]/)
-  const isGrouped = pieces.length >= 4 && pieces.every((piece) => /^[A-Z\d]{4,6}$/.test(piece))
+  const isGrouped = pieces.length >= 4 && pieces.every((piece) => /^[A-Z\d]{2,6}$/.test(piece)) && text.length >= 19
   return isGrouped || pieces.some((piece) => piece.length >= 8 && !isWords(piece))
 }
 
@@ -57,19 +57,20 @@ function looksRandom(text: string): boolean {
 /** A short mail about signing in has little other use for a long opaque value that it does not name as an id. */
 function isNamedByAccountMail(passage: Passage, run: Range): boolean {
   if (!passage.isUpFront(run) || run.end - run.start < 16 || commerceNear(passage, run) > 0) return false
-  if (isUnknownLanguage(passage)) return true
+  if (isUnknownLanguage(passage, run)) return true
+  if (passage.contextSays('notice') && !standsAlone(passage, run) && !passage.saysNear('enter', run, 80)) return false
   const isAboutSignIn = signInNear(passage, run, LABEL_REACH) || passage.saysNear('password', run, LABEL_REACH)
   return (
     isAboutSignIn &&
     (standsAlone(passage, run) ||
-      (isAnnounced(passage, run) && (passage.saysNear('code', run) || warningsNear(passage, run) > 0)) ||
+      (isAnnounced(passage, run) && !passage.context.some(isDiscussion)) ||
       passage.saysNear('enter', run, 80))
   )
 }
 
 function isLabelled(passage: Passage, run: Range): boolean {
   const word = wordBefore(passage, run)
-  if (run.end - run.start >= 20 && means(word, 'confirm', 'auth')) return true
+  if (means(word, 'confirm', 'auth') && (run.end - run.start >= 20 || commerceNear(passage, run) === 0)) return true
   if (means(nounBefore(passage, run), 'key')) return true
   const label = startingIn(passage.labels, run.start - LABEL_REACH, run.start).findLast(
     ({noun, sense}) => sense === 'sign-in' || (means(noun, 'key') && sense === 'open'),
@@ -96,6 +97,7 @@ export function findKeys(passage: Passage): Finding[] {
     const text = passage.values.slice(run.start, run.end)
     if (!isOpaque(text))
       return /^[A-Za-z]{16,}$/.test(text) && followsColon(passage, run) && means(wordBefore(passage, run), 'key')
+    passage.budget.spend('values', 0.5)
     // Gibberish with no words around it is more often a broken encoding than a key.
     return isLabelled(passage, run) || (passage.cues.length > 0 && looksRandom(text) && !isNamedOrdinary(passage, run))
   })

@@ -1,5 +1,6 @@
 import {LIMITS, Uncheckable} from '../text/limits.js'
 import type {Range} from './ranges.js'
+import {isGibberish} from './spelling.js'
 import {ROOT, Trie} from './trie.js'
 
 interface Value {
@@ -14,11 +15,14 @@ interface Value {
 const MIN_LENGTH = 4
 const KEY_LENGTH = 24
 const MAX_GAP = 3
-const SIGNIFICANT = /[A-Za-z\d\u00c0-\u052f]/
 const REST_OF_WORD = /[^\s<>"]*/y
 
-const classOf = (char: string): 'digit' | 'letter' | undefined =>
-  char >= '0' && char <= '9' ? 'digit' : SIGNIFICANT.test(char) ? 'letter' : undefined
+function classOf(char: string): 'digit' | 'letter' | undefined {
+  const unit = char.charCodeAt(0)
+  if (unit <= 0x39) return unit >= 0x30 ? 'digit' : undefined
+  return ((unit | 0x20) >= 0x61 && (unit | 0x20) <= 0x7a) || (unit >= 0xc0 && unit <= 0x52f) ? 'letter' : undefined
+}
+
 const unitOf = (char: string): number => char.toLowerCase().charCodeAt(0)
 
 /** The secrets found anywhere in one mail, to be found again elsewhere in it however they are grouped. */
@@ -26,15 +30,14 @@ export class KnownValues {
   private readonly trie = new Trie<Value>()
   private readonly seen = new Set<string>()
 
-  get isEmpty(): boolean {
-    return this.trie.isEmpty
-  }
-
   /** Takes a value that `foldShapes` has been over. */
   add(written: string): void {
     const chars = [...written.slice(0, 200)].filter(classOf)
     const key = String.fromCharCode(...chars.slice(0, KEY_LENGTH).map(unitOf))
-    const exact = /^\W*[A-Za-z][a-z]*\W*$/.test(written.slice(0, 200)) ? chars.join('') : undefined
+    const exact =
+      /^\W*(?:[A-Za-z][a-z]*|[A-Z]+)\W*$/.test(written.slice(0, 200)) && !isGibberish(written)
+        ? chars.join('')
+        : undefined
     if (chars.length < MIN_LENGTH || written.startsWith('----') || this.seen.has(exact ?? key)) return
     if (this.seen.add(exact ?? key).size > LIMITS.secrets) throw new Uncheckable('too large to check')
     const [lead = '', tail = ''] = [/^[!-/:-@]{0,4}/.exec(written)?.[0], /[!-/:-@]{0,4}$/.exec(written.slice(-4))?.[0]]
@@ -45,7 +48,8 @@ export class KnownValues {
 
   find(shapes: string): Range[] {
     const ranges: Range[] = []
-    for (let at = 0; at < shapes.length && !this.isEmpty; at++) {
+    if (this.trie.isEmpty) return ranges
+    for (let at = 0; at < shapes.length; at++) {
       const kind = classOf(shapes.charAt(at))
       const range = kind && kind !== classOf(shapes.charAt(at - 1)) ? this.matchAt(shapes, at) : undefined
       if (!range) continue

@@ -1,5 +1,6 @@
 import {extractMarkup} from '../markup.js'
 import {readBody} from '../text/body.js'
+import {Budget} from '../text/limits.js'
 import {normalize} from '../text/normalize.js'
 import {attachmentParts, headerOf} from '../text/parts.js'
 import type {MailPart} from '../types.js'
@@ -24,43 +25,49 @@ export interface MailPassages {
 /** Bounds the work for each value in a subject, however many parts the mail has. */
 const MAX_CONTEXT = 4
 
-export function linePassage(text: string): Passage {
+export function linePassage(text: string, budget: Budget): Passage {
   return new Passage(
     normalize(text)
       .replace(/[\n\t]+/g, ' ')
       .trim(),
+    budget,
   )
 }
 
-function joinedHeaders(payload: MailPart, ...names: string[]): Passage {
+function joinedHeaders(payload: MailPart, budget: Budget, ...names: string[]): Passage {
   const headers = payload.headers?.filter((header) => names.includes(header.name.toLowerCase())) ?? []
-  return linePassage(headers.map((header) => header.value).join(', '))
+  return linePassage(headers.map((header) => header.value).join(', '), budget)
 }
 
 export function readPassages(payload: MailPart): MailPassages {
-  const {chosen, others, html} = readBody(payload)
-  const subject = linePassage(headerOf(payload, 'subject'))
+  const budget = new Budget()
+  const {chosen, others, html} = readBody(payload, budget)
+  const subject = linePassage(headerOf(payload, 'subject'), budget)
   const body = new Passage(
     chosen
       .map(({text}) => text)
       .filter(Boolean)
       .join('\n\n'),
+    budget,
     chosen.flatMap(({emphasised}) => emphasised),
   )
-  const hidden = [...chosen, ...others].filter((part) => part.hidden).map((part) => new Passage(part.hidden))
-  const unseen = [...others.map(({text, emphasised}) => new Passage(text, emphasised)), ...hidden]
+  const hidden = [...chosen, ...others].filter((part) => part.hidden).map((part) => new Passage(part.hidden, budget))
+  const unseen = [...others.map(({text, emphasised}) => new Passage(text, budget, emphasised)), ...hidden]
   subject.context = [body, ...unseen].slice(0, MAX_CONTEXT)
   for (const passage of [body, ...unseen]) passage.context = hidden.includes(passage) ? [subject, body] : [subject]
   return {
     subject,
-    from: joinedHeaders(payload, 'from'),
-    to: joinedHeaders(payload, 'to'),
-    cc: joinedHeaders(payload, 'cc'),
-    unseenPeople: joinedHeaders(payload, 'bcc', 'reply-to', 'delivered-to', 'list-id'),
+    from: joinedHeaders(payload, budget, 'from'),
+    to: joinedHeaders(payload, budget, 'to'),
+    cc: joinedHeaders(payload, budget, 'cc'),
+    unseenPeople: joinedHeaders(payload, budget, 'bcc', 'reply-to', 'delivered-to', 'list-id'),
     body,
     unseen,
-    files: attachmentParts(payload).map((part) => ({part, name: linePassage(part.filename ?? '')})),
-    markup: new Markup(html.slice(0, MAX_CONTEXT).flatMap((source) => extractMarkup(source))),
+    files: attachmentParts(payload).map((part) => ({part, name: linePassage(part.filename ?? '', budget)})),
+    markup: new Markup(
+      html.slice(0, MAX_CONTEXT).flatMap((source) => extractMarkup(source)),
+      budget,
+    ),
   }
 }
 

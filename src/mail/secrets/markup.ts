@@ -1,3 +1,4 @@
+import type {Budget} from '../text/limits.js'
 import {normalize} from '../text/normalize.js'
 import type {Json} from '../types.js'
 import {Passage} from './passage.js'
@@ -24,9 +25,13 @@ function mapValues(value: Json, key: string, convert: Convert, keeps: (key: stri
 export class Markup {
   private readonly lines = new Map<string, Passage>()
 
-  constructor(private readonly items: Json[]) {
+  constructor(
+    private readonly items: Json[],
+    budget: Budget,
+  ) {
     const collect: Convert = (label, value) => {
-      if (!this.lines.has(label + value)) this.lines.set(label + value, new Passage(label + value))
+      budget.spend('values')
+      if (!this.lines.has(label + value)) this.lines.set(label + value, new Passage(label + value, budget))
       return value
     }
     mapValues(items, '', collect, () => true)

@@ -1,4 +1,4 @@
-import {LIMITS, Uncheckable} from '../text/limits.js'
+import type {Budget} from '../text/limits.js'
 import {publicBlocks} from './armour.js'
 import {type Cue, findCues, means} from './cues.js'
 import {foldCase, foldShapes} from './fold.js'
@@ -11,13 +11,16 @@ import type {Concept} from './vocabulary/concepts.js'
 export const NEAR = 600
 const SENTENCE_REACH = 200
 const SHORT_MAIL = 2000
-const OPENING = 500
-const WITH_SMALL_PRINT = 6000
+const OPENING = 700
+const FIRST_LINES = 250
+export const WITH_SMALL_PRINT = 6000
 
 const ADDRESS = /(?<![\w.+=-])[\w.+=-]{1,64}@[a-z\d-]{1,63}(?:\.[a-z\d-]{1,63}){1,8}/gi
 const ALPHANUMERIC_RUN = /[a-z\d][a-z\d!#$%&*+?@^~]{4,}/g
+const FILLER = new Set(' \n\t>*_"\'`«“„‘「『【([<|=~#•·→-')
+const PRICE = /(?<![\d.,])\d{1,6}(?:[.,]\d{3})?[.,]\d\d(?![.,]?\d)|\p{Sc} ?\d|\d ?\p{Sc}/gu
 const SENTENCE_END =
-  /[.!?؟।։۔](?=\s)(?<!(?:^|[ .])(?:[Nn][or]|Rs|[Rr]ef|M[rs]|Dr|[A-Za-z])\.)|[。｡]|\n[> ]*(?:\n|[-*•] |(?=\p{Lu}))/gu
+  /[.!?؟।։۔](?=\s)(?<!(?:^|[ .])(?:[Nn][or]|Rs|[Rr]ef|M[rs]|Dr|[A-Za-z])\.)|[。｡።།။។]|\n[> ]*(?:\n|[-*•] |(?=\p{Lu}))/gu
 
 /** Letters among digits or symbols are part of a value and no word, unless a word is simply joined to a number. */
 function blankIfValue(run: string): string {
@@ -43,11 +46,16 @@ export class Passage {
   private readonly words: string
   private readonly byConcept = new Map<Concept, Cue[]>()
   private readonly emphasised: Set<string>
-  private letters: number | undefined
+  private prices: number | undefined
   private sentenceEnds: Range[] | undefined
 
-  constructor(text: string, emphasised: string[] = []) {
-    const {prose, links} = liftLinks(text)
+  constructor(
+    text: string,
+    readonly budget: Budget,
+    emphasised: string[] = [],
+  ) {
+    budget.spend('characters', text.length)
+    const {prose, links} = liftLinks(text, budget)
     this.prose = prose
     this.links = links
     this.shapes = foldShapes(prose)
@@ -55,6 +63,7 @@ export class Passage {
     this.words = foldCase(this.values).replace(ALPHANUMERIC_RUN, blankIfValue)
     this.emphasised = new Set(emphasised.map(squeezed))
     this.index(findCues(this.words))
+    budget.spend('labels', this.labels.length + 5 * this.cuesOf('seed').length)
   }
 
   /** Stops reading words into these ranges, which are sorted and apart. */
@@ -65,8 +74,6 @@ export class Passage {
   private index(cues: Cue[]): void {
     this.cues = cues
     this.labels = findLabels(this.words, cues)
-    if (this.labels.length + cues.filter((cue) => means(cue, 'seed')).length > LIMITS.labels)
-      throw new Uncheckable('too large to check')
     this.codeLabels = this.labels.filter(namesCode)
     this.openingLabels = startingIn(this.codeLabels, 0, NEAR).slice(0, 6)
     this.byConcept.clear()
@@ -79,11 +86,20 @@ export class Passage {
     return this.prose.length <= SHORT_MAIL && this.context.every((other) => other.prose.length <= SHORT_MAIL)
   }
 
-  /** Whether a place is where a transactional mail says its piece: anywhere in a short one, or above the small print. */
+  /** Where a transactional mail has said its piece: at the end of a short one, or above the small print. */
+  get frontEnd(): number {
+    if (this.isShort) return SHORT_MAIL
+    return [this, ...this.context].every(({prose}) => prose.length <= WITH_SMALL_PRINT) ? OPENING : FIRST_LINES
+  }
+
   isUpFront({start}: Range): boolean {
-    return (
-      this.isShort || (start < OPENING && [this, ...this.context].every(({prose}) => prose.length <= WITH_SMALL_PRINT))
-    )
+    return start < this.frontEnd
+  }
+
+  /** Several amounts mark a bill in any language. */
+  get listsPrices(): boolean {
+    this.prices ??= this.shapes.slice(0, SHORT_MAIL).match(PRICE)?.length ?? 0
+    return this.prices >= 2
   }
 
   get isLine(): boolean {
@@ -91,11 +107,10 @@ export class Passage {
   }
 
   /** Letters outside values, so that a code's own letters do not count. */
-  get letterCount(): number {
-    this.letters ??= this.values.replace(/[\w-]+|[^\p{L}\p{M}]/gu, (run) =>
-      /^[A-Z]?[a-z-]+$/.test(run) ? run : '',
-    ).length
-    return this.letters
+  lettersIn(from: number, to: number): number {
+    return this.values
+      .slice(from, to)
+      .replace(/[\w-]+|[^\p{L}\p{M}]/gu, (run) => (/^[A-Z]?[a-z-]+$/.test(run) ? run : '')).length
   }
 
   cuesOf(concept: Concept): Cue[] {
@@ -134,12 +149,7 @@ export class Passage {
   /** The offset after the last word or colon before `at`. */
   skipBack(at: number): number {
     let offset = at
-    while (
-      offset > 0 &&
-      at - offset < SENTENCE_REACH &&
-      /[\s>*_"'`«“„‘「『【([<|=~#•·→-]/.test(this.shapes.charAt(offset - 1))
-    )
-      offset--
+    while (offset > 0 && at - offset < SENTENCE_REACH && FILLER.has(this.shapes.charAt(offset - 1))) offset--
     return offset
   }
 
@@ -152,6 +162,12 @@ export class Passage {
         end + SENTENCE_REACH,
       ),
     }
+  }
+
+  /** The sentence of a place, with the one before if the place begins a sentence or a line. */
+  sentenceLeadingTo(place: Range): Range {
+    const lead = this.skipBack(place.start) - 1
+    return {start: this.sentenceAround({start: lead, end: lead}).start, end: this.sentenceAround(place).end}
   }
 
   /** The cue that ends at `at`, allowing for the rest of its word. */

@@ -11,13 +11,14 @@ const CLAUSE_END = /[*_"'`»”’」』】)\]]{0,3}(?:[.,;!。、]?(?:\n|$)|[.,
 const QUOTED = /(?<=["'`«“„‘「『【*] ?)/y
 const QUOTE_END = / ?["'`»”“’」』】*\]]/y
 
-const AMOUNT_BEFORE = /(?<=[\p{Sc}№+] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -]|© ?|\([cC]\) ?)/uy
-const AMOUNT_AFTER = /::?[\da-f]{1,4}:|[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(\)/uy
+const AMOUNT_BEFORE =
+  /(?<=[\p{Sc}№+] ?|[Nn][°º] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -](?:\(?\d{1,4}\)?[ -]){0,3}|(?<![\w-])0\d{1,4}[ /-]|© ?|\([cC]\) ?)/uy
+const AMOUNT_AFTER = /::?[\da-f]{1,4}:|[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(\)|(?<=[a-z]{3})\(\w/uy
 const DIGEST_NAME = /(?<=\b(?:sha-?\d{1,3}|md5)(?:sum)?[:= -]{1,3})/iy
 const HASH = /(?<=#)/y
 const DAY_BEFORE = /(?<=(?:^|[\s(])\d{1,2}(?:st|nd|rd|th|\.)?(?:, | (?:de |of )?[\p{L}\p{M}]{3,12}\.?,? (?:de )?))/uy
 const MEASURE =
-  /^(?:\d{1,4}-?(?:st|nd|rd|th|s|h|am|pm|[kmgt]b|px|bit|digits?|min|minutes?|hours?|days?|step|factor|stellig\w*)|v\d+|\d+x\d+|\d{4}-\d\d-\d\dT\d\d)$/i
+  /^(?:\d{1,4}-?(?:st|nd|rd|th|s|h|[ap]m(?: - \d\d?[ap]m)?|[kmgt]b|px|bit|digits?|min|minutes?|hours?|days?|step|factor|stellig\w*)|v\d+|\d+x\d+|\d{4}-\d\d-\d\dT\d\d)$/i
 const DATE_GROUPS = /^(?:4,2,2|[12],[12],4|[12],3,4)(?:,2)?$/
 
 export function standsAlone(passage: Passage, {start, end}: Range): boolean {

@@ -2,7 +2,7 @@
 import {findQuotes} from '../quotes.js'
 import type {WithheldReason} from '../types.js'
 import {means} from './cues.js'
-import {speaksOfSignIn, warningsNear} from './evidence.js'
+import {isDiscussion, speaksOfSignIn, warningsNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import {mayBeSecret} from './labels.js'
 import {isPurposeOfMail} from './links/screen.js'
@@ -30,23 +30,18 @@ function isQuotedInPassing(body: Passage, {start}: Range): boolean {
 }
 
 function carriesValue(subject: Passage, body: Passage, finding: Finding): boolean {
-  if (!finding.reason || finding.start > OPENING) return false
+  if (!finding.reason || finding.start > OPENING || isDiscussion(subject)) return false
   if (!finding.isCertain)
     return (
-      body.prose.length < TERSE &&
+      finding.start < TERSE &&
+      body.isShort &&
       announcesSecret(subject) &&
       !subject.says('notice') &&
       !body.says('notice') &&
-      !isDiscussion(subject) &&
       handsOver(subject, body)
     )
-  if (announcesSecret(subject)) return body.prose.length < 4 * OPENING
-  return body.prose.length < TERSE || (body.isShort && warningsNear(body, finding) > 0)
-}
-
-/** A reply, or a notification about a numbered issue. */
-function isDiscussion(subject: Passage): boolean {
-  return /^(?:re|aw|sv):|#\d/i.test(subject.prose)
+  if (announcesSecret(subject)) return body.isUpFront(finding) || body.prose.length < 4 * OPENING
+  return body.prose.length < TERSE || (body.isUpFront(finding) && warningsNear(body, finding) > 0)
 }
 
 function handsOver(subject: Passage, body: Passage): boolean {

@@ -39,7 +39,14 @@ export function compileRules(settings: ScrubSettings): Rules {
 }
 
 function applyRules(passage: Passage): Finding[] {
-  const tokens = mayHoldCode(passage) ? tokensOf(passage) : []
+  // Most headers, and most values in markup.
+  if (
+    passage.context.length + passage.labels.length === 0 &&
+    !/\d|[a-z][A-Z]| -/.test(passage.values) &&
+    passage.isLine
+  )
+    return findKeys(passage)
+  const tokens = tokensOf(passage, (stretch) => mayHoldCode(passage, stretch))
   return [
     findCodeLists(passage, tokens),
     findSeedPhrases(passage),

@@ -1,6 +1,7 @@
 import type {MailPart} from '../types.js'
 import {unflow} from './flowed.js'
 import {type Rendition, renderHtml} from './html.js'
+import {Budget} from './limits.js'
 import {compact, normalize} from './normalize.js'
 import {headerOf, isBodyText, textOf, typeOf, typeParameter} from './parts.js'
 
@@ -28,10 +29,11 @@ function merge(bodies: Body[]): Body {
   }
 }
 
-function readText(part: MailPart): Body {
+function readText(part: MailPart, budget: Budget): Body {
   const source = textOf(part)
   if (typeOf(part).endsWith('html') || HTML_DOCUMENT.test(source))
-    return {chosen: [renderHtml(source)], others: [], html: [source]}
+    return {chosen: [renderHtml(source, budget)], others: [], html: [source]}
+  budget.spend('rendering', source.length)
   const isFlowed = typeParameter(part, 'format') === 'flowed'
   const text = isFlowed ? unflow(source, typeParameter(part, 'delsp') === 'yes') : source
   return {chosen: [plainRendition(text)], others: [], html: []}
@@ -39,7 +41,8 @@ function readText(part: MailPart): Body {
 
 function lengthOf(body: Body): number {
   return body.chosen.reduce(
-    (sum, {text}) => sum + text.replace(/\s+|\S+/g, (word) => (/^\s|[/\d]/.test(word) ? '' : word)).length,
+    (sum, {text}) =>
+      sum + text.slice(0, 20_000).replace(/\s+|\S+/g, (word) => (/^\s|[/\d]/.test(word) ? '' : word)).length,
     0,
   )
 }
@@ -48,8 +51,8 @@ function lengthOf(body: Body): number {
  * HTML wins, because it is what the owner sees: a plain part may be a stub, or say something else entirely.
  * It loses only when it has next to no text of its own, as when it is one picture.
  */
-function chooseAlternative(parts: MailPart[]): Body {
-  const bodies = parts.map(readBody)
+function chooseAlternative(parts: MailPart[], budget: Budget): Body {
+  const bodies = readEach(parts, budget)
   const usual = bodies.filter((body, at) => body.chosen.length > 0 && !/amp|watch/.test(parts[at]?.mimeType ?? ''))
   const html = usual.findLast((body) => body.html.length > 0)
   const plain = usual.find((body) => body.html.length === 0)
@@ -60,19 +63,23 @@ function chooseAlternative(parts: MailPart[]): Body {
   return {chosen: winner?.chosen ?? [], others: [...all.others, ...losers], html: all.html}
 }
 
-function readAttachedMail(part: MailPart): Body {
+function readAttachedMail(part: MailPart, budget: Budget): Body {
   const [inner = {}] = part.parts ?? []
   const headers = ATTACHED_HEADERS.map((name) => [name, headerOf(inner, name.toLowerCase())]).filter(
     ([, value]) => value,
   )
   const heading = ['---------- Forwarded message ----------', ...headers.map((pair) => pair.join(': '))].join('\n')
-  return merge([{chosen: [plainRendition(heading)], others: [], html: []}, ...(part.parts ?? []).map(readBody)])
+  return merge([{chosen: [plainRendition(heading)], others: [], html: []}, ...readEach(part.parts, budget)])
+}
+
+function readEach(parts: MailPart[] | undefined, budget: Budget): Body[] {
+  return parts?.map((part) => readBody(part, budget)) ?? []
 }
 
 /** Recursion is safe here once `assertWithinLimits` has passed. */
-export function readBody(part: MailPart): Body {
-  if (isBodyText(part)) return readText(part)
-  if (typeOf(part) === 'multipart/alternative') return chooseAlternative(part.parts ?? [])
-  if (typeOf(part).startsWith('message/') && part.parts?.length) return readAttachedMail(part)
-  return merge((part.parts ?? []).map(readBody))
+export function readBody(part: MailPart, budget = new Budget()): Body {
+  if (isBodyText(part)) return readText(part, budget)
+  if (typeOf(part) === 'multipart/alternative') return chooseAlternative(part.parts ?? [], budget)
+  if (typeOf(part).startsWith('message/') && part.parts?.length) return readAttachedMail(part, budget)
+  return merge(readEach(part.parts, budget))
 }

@@ -1,11 +1,38 @@
 // As much CSS as it takes to tell whether text can be seen.
+import type {Budget} from './limits.js'
+
 export type Declarations = Map<string, string>
-/** Declarations by simple selector: `p`, `.note`, `p.note` or `#top`. */
-export type StyleSheet = Map<string, Declarations>
+
+/** An element as selectors see it, by names such as `p`, `.note` and `#top`. */
+export interface Node {
+  names: Set<string>
+  parent: Node | undefined
+}
+
+/** One compound selector, such as `p.note.small`, and whether `>` ties it to the one before. */
+interface Step {
+  names: string[]
+  isChild: boolean
+}
+
+interface Rule {
+  steps: Step[]
+  /** Specificity, then order in the sheet. */
+  rank: number
+  declarations: Declarations
+}
+
+/** Rules by the last name in their selector. */
+export interface StyleSheet {
+  rules: Map<string, Rule[]>
+  budget: Budget
+}
 
 const RELEVANT =
   /^(?:display|visibility|opacity|color|background(?:-color|-image)?|font(?:-size|-weight)?|letter-spacing|white-space|overflow(?:-[xy])?|(?:max-)?(?:width|height)|position|left|right|top|text-indent|margin-(?:left|top)|clip(?:-path)?|transform)$/
-const SIMPLE_SELECTOR = /^(?:[a-z][a-z\d]*)?(?:[.#][\w-]+)?$/
+const COMPOUND = /^(?:\*|[a-z][a-z\d]*)?(?:[.#][\w-]+){0,8}$/
+const MAX_STEPS = 12
+const MAX_RULES = 1e6
 const IMPORTANT = '!important'
 const COMMENT = /\/\*[\s\S]*?(?:\*\/|$)/g
 
@@ -37,47 +64,94 @@ function* topLevelRules(css: string): Generator<[selectors: string, body: string
   }
 }
 
-function addRule(sheet: StyleSheet, selector: string, declarations: Declarations): void {
-  const subject = selector.split(/[\s>+~]+/).at(-1) ?? ''
-  if (!subject || !SIMPLE_SELECTOR.test(subject)) return
-  const rule = sheet.get(subject) ?? new Map()
-  sheet.set(subject, rule)
-  for (const [name, value] of declarations) {
-    if (subject === selector) declare(rule, name, value)
-    // A rule that may or may not apply must not get visible text removed.
-    else if (name === 'color' || name.startsWith('background')) rule.set(name, rule.get(name) ?? 'unknown')
-    else if (name === 'font-size' && Number.parseFloat(value) > 0) rule.set(name, rule.get(name) ?? 'medium')
-  }
+function stepsOf(selector: string): Step[] | undefined {
+  const compounds = selector.replaceAll('>', ' >').replace(/> +/g, '>').trim().split(/\s+/)
+  if (compounds.length > MAX_STEPS || !compounds.every((text) => COMPOUND.test(text.replace('>', '')))) return undefined
+  return compounds.map((text) => ({names: text.match(/[.#]?[\w-]+/g) ?? ['*'], isChild: text.startsWith('>')}))
 }
 
-export function readStyleSheet(html: string): StyleSheet {
-  const sheet: StyleSheet = new Map()
+function specificity(steps: Step[]): number {
+  const weightOf = (name: string): number => ({'#': 10_000, '.': 100, '*': 0})[name.charAt(0)] ?? 1
+  return steps.flatMap(({names}) => names).reduce((sum, name) => sum + weightOf(name), 0)
+}
+
+/** A rule that may or may not apply must not get visible text removed. */
+function withoutHiding(declarations: Declarations): Declarations {
+  const doubts: Declarations = new Map()
+  for (const [name, value] of declarations) {
+    if (name === 'color' || name.startsWith('background')) doubts.set(name, 'unknown')
+    else if (name === 'font-size' && Number.parseFloat(value) > 0) doubts.set(name, 'medium')
+  }
+  return doubts
+}
+
+function ruleOf(selector: string, declarations: Declarations, order: number): Rule | undefined {
+  const steps = stepsOf(selector)
+  if (steps) return {steps, declarations, rank: specificity(steps) * MAX_RULES + order}
+  const subject = stepsOf(selector.split(/[\s>+~]+/).at(-1) ?? '')
+  return subject && {steps: subject, declarations: withoutHiding(declarations), rank: -1}
+}
+
+function addRule({rules}: StyleSheet, rule: Rule | undefined): void {
+  const name = rule?.declarations.size ? rule.steps.at(-1)?.names.at(-1) : undefined
+  if (rule && name) rules.get(name)?.push(rule) ?? rules.set(name, [rule])
+}
+
+export function readStyleSheet(html: string, budget: Budget): StyleSheet {
+  const sheet: StyleSheet = {rules: new Map(), budget}
+  let order = 0
   for (const [, css = ''] of html.matchAll(/<style\b[^<>]{0,500}>([\s\S]*?)(?:<\/style|$)/gi)) {
     for (const [selectors, body] of topLevelRules(css.replace(COMMENT, '').replace(/<!--|-->/g, ''))) {
+      budget.spend('rendering', 20 + (body.length >> 1))
       const declarations = parseDeclarations(body)
-      for (const selector of selectors.toLowerCase().split(',')) addRule(sheet, selector.trim(), declarations)
+      for (const selector of declarations.size > 0 ? selectors.toLowerCase().split(',') : []) {
+        budget.spend('rendering', 100)
+        if (selector.trim()) addRule(sheet, ruleOf(selector.trim(), declarations, order++))
+      }
     }
   }
   return sheet
 }
 
-function selectorsOf(tag: string, attributes: Record<string, string>): string[] {
-  const classes =
-    attributes.class
-      ?.toLowerCase()
-      .split(/\s+/, 50)
-      .map((name) => `.${name}`) ?? []
-  const id = attributes.id ? [`#${attributes.id.toLowerCase()}`] : []
-  return [tag, ...[...classes, ...id].flatMap((name) => [name, tag + name])]
+export function nodeOf(
+  sheet: StyleSheet,
+  parent: Node | undefined,
+  tag: string,
+  attributes: Record<string, string>,
+): Node | undefined {
+  if (sheet.rules.size === 0) return undefined
+  const names = new Set(['*', tag])
+  for (const name of attributes.class?.toLowerCase().split(/\s+/, 50) ?? []) names.add(`.${name}`)
+  if (attributes.id) names.add(`#${attributes.id.toLowerCase()}`)
+  return {names, parent}
+}
+
+/** Recursion is as deep as the selector is long. */
+function matches(sheet: StyleSheet, steps: Step[], at: number, node: Node): boolean {
+  sheet.budget.spend('rendering')
+  const step = steps[at]
+  if (!step?.names.every((name) => node.names.has(name))) return false
+  for (let above = node.parent; at > 0 && above; above = step.isChild ? undefined : above.parent)
+    if (matches(sheet, steps, at - 1, above)) return true
+  return at === 0
+}
+
+function rulesFor(sheet: StyleSheet, node: Node): Rule[] {
+  return [...node.names]
+    .flatMap((name) => sheet.rules.get(name) ?? [])
+    .filter(({steps}) => matches(sheet, steps, steps.length - 1, node))
+    .sort((a, b) => a.rank - b.rank)
 }
 
 /** The declarations that apply to an element, from the sheet and its own style attribute. */
-export function styleOf(sheet: StyleSheet, tag: string, attributes: Record<string, string>): Declarations {
+export function styleOf(sheet: StyleSheet, node: Node | undefined, inline: string | undefined): Declarations {
   const style: Declarations = new Map()
-  for (const selector of sheet.size > 0 ? selectorsOf(tag, attributes) : []) {
-    for (const [name, value] of sheet.get(selector) ?? []) declare(style, name, value)
+  for (const {declarations} of node ? rulesFor(sheet, node) : []) {
+    sheet.budget.spend('rendering', declarations.size)
+    for (const [name, value] of declarations) declare(style, name, value)
   }
-  if (attributes.style) parseDeclarations(attributes.style, style)
+  sheet.budget.spend('rendering', (inline?.length ?? 0) >> 1)
+  if (inline) parseDeclarations(inline, style)
   for (const [name, value] of style) if (value.includes('!')) style.set(name, value.slice(0, value.indexOf('!')).trim())
   return style
 }

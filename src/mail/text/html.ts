@@ -1,6 +1,6 @@
 import {Parser} from 'htmlparser2'
-import {readStyleSheet, type StyleSheet, styleOf} from './css.js'
-import {LIMITS, Uncheckable} from './limits.js'
+import {type Node, nodeOf, readStyleSheet, type StyleSheet, styleOf} from './css.js'
+import {Budget, LIMITS, Uncheckable} from './limits.js'
 import {hidesText, type Look, lookOf, PAGE_LOOK} from './look.js'
 import {compact, normalize} from './normalize.js'
 import {Gap, type Row, Writer} from './writer.js'
@@ -19,6 +19,7 @@ type Attributes = Record<string, string>
 interface Element {
   look: Look
   isCode: boolean
+  node?: Node | undefined
   list?: {next: number | undefined; depth: number} | undefined
   table?: {hasHeader: boolean} | undefined
   row?: Row | undefined
@@ -62,10 +63,13 @@ class Renderer {
 
   onopentag(tag: string, attributes: Attributes): void {
     if (this.ancestors.push(this.current) > LIMITS.htmlDepth) throw new Uncheckable('too deep to check')
+    this.sheet.budget.spend('elements')
     const parent = this.current
-    const style = styleOf(this.sheet, tag, attributes)
+    const {list, table, row} = parent
+    const node = nodeOf(this.sheet, parent.node, tag, attributes)
+    const style = styleOf(this.sheet, node, attributes.style)
     const look = lookOf(parent.look, tag, attributes, style)
-    this.current = {...parent, look, isCode: tag === 'script' || tag === 'style'}
+    this.current = {look, node, isCode: tag === 'script' || tag === 'style', list, table, row, close: undefined}
     const gap = gapAround(tag, style.get('display'), attributes)
     const writer = look.removed ? this.hidden : this.shown
     const start = this.shown.position
@@ -87,6 +91,8 @@ class Renderer {
   ontext(text: string): void {
     const {look, isCode} = this.current
     if (isCode) return
+    // The parser hands over each entity by itself.
+    this.sheet.budget.spend('rendering', 5 + (text.length >> 1))
     if (!hidesText(look)) writeText(this.shown, text, look.preformatted)
     else {
       writeText(this.hidden, text, false)
@@ -200,9 +206,9 @@ function writeText(writer: Writer, text: string, preformatted: boolean): void {
   }
 }
 
-/** Throws `Uncheckable` for elements nested past the limit. */
-export function renderHtml(html: string): Rendition {
-  const renderer = new Renderer(readStyleSheet(html))
+/** Throws `Uncheckable` past the limits. */
+export function renderHtml(html: string, budget = new Budget()): Rendition {
+  const renderer = new Renderer(readStyleSheet(html, budget))
   new Parser(renderer).end(html)
   return renderer.result()
 }

@@ -8,13 +8,36 @@ export const LIMITS = {
   htmlDepth: 1000,
   /** Distinct secret values in one mail. */
   secrets: 2000,
-  /** Words such as "code" and "password" in one text. Each starts a search for its value. */
-  labels: 20_000,
+} as const
+
+/** What one mail may cost over all its parts. Work is counted and not timed, so a mail's verdict never varies. */
+export const WORK = {
+  /** Of text, once markup is gone. An attachment's text is cut to a million. */
+  characters: 1_100_000,
+  elements: 60_000,
+  /** Steps of turning HTML into text, such as comparing a CSS selector with an element. */
+  rendering: 2_000_000,
+  links: 10_000,
+  /** Words such as "code" and "password". Each starts a search for its value. */
+  labels: 10_000,
+  /** Words in reach of a label, or of talk about signing in. */
+  words: 150_000,
+  /** Those of them that could be a secret, and are judged one by one. */
+  values: 20_000,
 } as const
 
 /** Thrown where a mail cannot be checked. The checker turns it into a verdict. */
 export class Uncheckable extends Error {
   constructor(readonly reason: WithheldReason) {
     super(`the text is withheld: ${reason}`)
+  }
+}
+
+export class Budget {
+  private readonly left: Record<keyof typeof WORK, number> = {...WORK}
+
+  spend(work: keyof typeof WORK, amount = 1): void {
+    this.left[work] -= amount
+    if (this.left[work] < 0) throw new Uncheckable('too large to check')
   }
 }

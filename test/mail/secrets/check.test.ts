@@ -3,7 +3,7 @@ import {describe, expect, test} from 'vitest'
 import {createChecker, REDACTED, snippetOf} from '../../../src/mail/check.js'
 import {compilePattern} from '../../../src/mail/secrets/patterns.js'
 import {senderMatcher} from '../../../src/mail/secrets/senders.js'
-import {LIMITS} from '../../../src/mail/text/limits.js'
+import {LIMITS, WORK} from '../../../src/mail/text/limits.js'
 import {attachmentParts, missingBodyParts} from '../../../src/mail/text/parts.js'
 import type {MailPart} from '../../../src/mail/types.js'
 import {checker, file, mail, multipart, part, SETTINGS, shown} from './support.js'
@@ -207,13 +207,29 @@ describe('limits', () => {
   })
 
   test('on size', () => {
-    expect(reasonFor('a'.repeat(LIMITS.textBytes))).toBe('shown')
+    expect(reasonFor('a'.repeat(1_000_000))).toBe('shown')
+    expect(reasonFor(`<p>Hi</p><img src="data:image/png;base64,${'A'.repeat(LIMITS.textBytes - 99)}">`)).toBe('shown')
     expect(reasonFor('a'.repeat(LIMITS.textBytes * 1.1))).toBe('too large to check')
     expect(reasonFor({mimeType: 'multipart/mixed', parts: Array(LIMITS.parts).fill(file('a'))})).toBe(
       'too large to check',
     )
-    expect(reasonFor('password '.repeat(LIMITS.labels + 1))).toBe('too large to check')
     expect(checker.scrubText('a'.repeat(LIMITS.textBytes + 1))).toBe(REDACTED)
+  })
+
+  test.each([
+    ['characters', 'a', WORK.characters],
+    ['elements', '<br>', WORK.elements],
+    ['links', 'http://a.example/ ', WORK.links],
+    ['labels', 'code ', WORK.labels],
+    ['values', 'login $4821 ', WORK.values],
+  ])('on %s, over all parts together', (_, unit, limit) => {
+    const half = part(unit.startsWith('<') ? 'text/html' : 'text/plain', unit.repeat(limit * 0.55))
+    expect([reasonFor(half), reasonFor(multipart('mixed', half, half))]).toEqual(['shown', 'too large to check'])
+  })
+
+  test('on selectors that take long to match', () => {
+    const sheet = `<style>.none ${'div '.repeat(10)}{color:red}</style>`
+    expect(reasonFor(sheet + '<div>'.repeat(200))).toBe('too large to check')
   })
 
   test('a body part that Gmail left behind is named, and withheld until it is fetched', () => {

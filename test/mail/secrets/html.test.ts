@@ -51,12 +51,19 @@ test.each([
   '<font color="#FEFEFE">x</font>',
   '<table bgcolor="#123456"><tr><td style="color:rgb(18, 52, 86)">x</table>',
   '<p class="a b">x</p><style>/* c */ p.b, #z {display:none}</style>',
+  '<style>.a p b {display:none}</style><div class="a"><div><p><i><b>x</b></i></p></div></div>',
+  '<style>div>p.a.b{color:#fff} p{color:#000}</style><div><p class="b a">x</p></div>',
+  '<style>#a * {font-size:0}</style><div id="a"><p>x</p></div>',
   '<title>x</title><script>x</script><!-- x --><template>x</template>',
 ])('drops the hidden text in %s', (html) => {
   expect(htmlToText(`${html}<p>seen</p>`)).toBe('seen')
 })
 
 test.each([
+  '<style>.a p {display:none}</style><div class="a"></div><p>seen</p>',
+  '<style>.a > b {display:none}</style><div class="a"><p><b>seen</b></p></div>',
+  '<style>.a .b {display:block} .b {display:none}</style><div class="a"><p class="b">seen</p></div>',
+  '<style>p:hover, p + p {display:none}</style><p>seen</p>',
   '<div style="font-size:0"><p style="font-size:14px">seen</p></div>',
   '<div style="visibility:hidden"><p style="visibility:visible">seen</p></div>',
   '<p style="color:#fff;background:#000">seen</p>',

@@ -1,45 +1,55 @@
 // One-time codes. The less the layout ties a value to a label, the more the words around it must say.
-import type {Candidate} from '../candidates.js'
-import {isUnknownLanguage, signInNear} from '../evidence.js'
+import {type Candidate, hasCodeShape, isLettersOnly, isNameLike} from '../candidates.js'
+import {signInNear} from '../evidence.js'
 import {type Finding, findingsFor, type Verdict} from '../finding.js'
-import {NEAR, type Passage} from '../passage.js'
-import {anyStartsIn, type Range} from '../ranges.js'
-import {judgeByShape, judgeSetApart} from './apart.js'
+import {NEAR, type Passage, WITH_SMALL_PRINT} from '../passage.js'
+import {anyStartsIn, indexFrom, type Range} from '../ranges.js'
 import {judgeAfterLabel, judgeBeforeLabel} from './labelled.js'
-import {judgeLoose} from './loose.js'
 import {judgeFigure, judgeNamed} from './ordinary.js'
+import {weigh} from './weigh.js'
+
+const RIVAL_REACH = 120
 
 /** The first rule with a verdict decides. */
-function judgePlaced(passage: Passage, candidate: Candidate, isForeign: boolean): Verdict {
+function judgeByName(passage: Passage, candidate: Candidate): Verdict {
   return (
     judgeAfterLabel(passage, candidate) ??
     judgeFigure(passage, candidate) ??
     judgeBeforeLabel(passage, candidate) ??
-    judgeNamed(passage, candidate) ??
-    judgeSetApart(passage, candidate) ??
-    (isForeign ? judgeByShape(passage, candidate) : undefined)
+    judgeNamed(passage, candidate)
   )
 }
 
 /** Deep in a long text, no rule finds a code unless something in reach names one or speaks of signing in. */
-export function mayHoldCode(passage: Passage, place: Range = {start: 0, end: passage.prose.length}): boolean {
+export function mayHoldCode(passage: Passage, place: Range): boolean {
   if (passage.isUpFront(place) || anyStartsIn(passage.codeLabels, place.start - NEAR, place.end + NEAR)) return true
-  return passage.context.some((other) => other.openingLabels.length > 0) || signInNear(passage, place, 300)
+  const isAnnounced = place.start < WITH_SMALL_PRINT && passage.context.some((other) => other.openingLabels.length > 0)
+  return isAnnounced || signInNear(passage, place, 300)
 }
 
-export function findCodes(passage: Passage, all: Candidate[]): Finding[] {
-  const isForeign = isUnknownLanguage(passage)
-  const candidates = all.filter((candidate) => mayHoldCode(passage, candidate))
-  const verdicts = new Map(candidates.map((candidate) => [candidate, judgePlaced(passage, candidate, isForeign)]))
-  const numbers = candidates.filter(
-    (candidate) => candidate.shape === 'digits' && verdicts.get(candidate) !== 'ordinary',
-  )
-  const presented = numbers.filter((number) => verdicts.get(number))
-  return candidates.flatMap((candidate) => {
-    // Once the mail has presented its code, its other numbers are something else.
-    const isAnswered = candidate.size !== 6 && anyStartsIn(presented, candidate.start - NEAR, candidate.end + NEAR)
+function isRival(candidate: Candidate): boolean {
+  return !isLettersOnly(candidate) && hasCodeShape(candidate) && !isNameLike(candidate.text)
+}
+
+/** Whether no rival shares the value's paragraph. */
+function isSole(passage: Passage, candidate: Candidate, rivals: Candidate[]): boolean {
+  const [before, after] = [rivals[indexFrom(rivals, candidate.start) - 1], rivals[indexFrom(rivals, candidate.end)]]
+  const isApart = (from: number, to: number): boolean =>
+    to - from > RIVAL_REACH || /\n[> ]*\n/.test(passage.prose.slice(from, to))
+  return (!before || isApart(before.end, candidate.start)) && (!after || isApart(candidate.end, after.start))
+}
+
+export function findCodes(passage: Passage, candidates: Candidate[]): Finding[] {
+  const verdicts = candidates.map((candidate) => judgeByName(passage, candidate))
+  const named = candidates.filter(({shape}, at) => shape === 'digits' && verdicts[at] && verdicts[at] !== 'ordinary')
+  const rivals = candidates.filter((candidate, at) => !verdicts[at] && isRival(candidate))
+  return candidates.flatMap((candidate, at) => {
     const verdict =
-      verdicts.get(candidate) ?? (isAnswered ? undefined : judgeLoose(passage, candidate, numbers.length === 1))
+      verdicts[at] ??
+      weigh(passage, candidate, {
+        isSole: isSole(passage, candidate, rivals),
+        isAnswered: anyStartsIn(named, candidate.start - NEAR, candidate.end + NEAR),
+      })
     return findingsFor(candidate, verdict, 'sign-in code')
   })
 }

@@ -1,5 +1,5 @@
 // A value in the same sentence as its label.
-import {type Candidate, hasCodeShape, isGroupedCode, isTypicalCode} from '../candidates.js'
+import {type Candidate, hasCodeShape, isGroupedCode, isTypicalCode, looksDrawn} from '../candidates.js'
 import {means} from '../cues.js'
 import {commerceNear, isPurposeSignIn, signInNear, warningsNear} from '../evidence.js'
 import {tally, type Verdict} from '../finding.js'
@@ -16,7 +16,7 @@ import {
   standsAlone,
   wordAfter,
 } from '../place.js'
-import {adjoins, isPresented, labelAfter, labelBefore, leadsToLabel} from './ties.js'
+import {adjoins, isAskedFor, isPresented, labelAfter, labelBefore, leadsToLabel} from './ties.js'
 
 const CERTAIN = 2
 
@@ -32,18 +32,21 @@ function subjectNamesCode(passage: Passage, isCommerce: boolean): boolean {
 function evidenceFor(passage: Passage, label: Label, candidate: Candidate): number {
   const isDigits = candidate.shape === 'digits'
   const isUpFront = passage.isUpFront(candidate)
-  const isAskedFor = passage.says('enter', candidate.start - 160, candidate.end + 80)
+  const isEntered = passage.says('enter', candidate.start - 160, candidate.end + 80)
+  const isPlainCode = means(label.noun, 'code') && (isDigits || !label.qualifiers.includes('confirm'))
   const commerce = label.sense === 'record' ? 3 : commerceNear(passage, candidate)
   const signs = tally([
     [isPurposeSignIn(passage, candidate), 1],
     [signInNear(passage, candidate), 1],
     [subjectNamesCode(passage, commerce > 0), 1],
     [isDigits && candidate.size === 6 && commerce === 0, 0.5],
-    [isAskedFor && (isDigits || commerce === 0), 1],
+    [isEntered && (isDigits || commerce === 0), 1],
+    // An order's code is kept or shown, and only a sign-in's is typed in.
+    [commerce === 2 && isPlainCode && isAskedFor(passage, candidate), 3],
     // In India a six-digit PIN is a postal code.
     [means(label.noun, 'pin') && candidate.size !== 6, 2],
     [means(label.noun, 'key') && isGroupedCode(candidate), 2],
-    [means(label.noun, 'number'), -1],
+    [means(label.noun, 'number') && !(means(label.noun, 'key') && candidate.size > 4), -1],
     [candidate.groups.length > 1 && !hasCodeShape(candidate), -2],
     [!isDigits && !(isUpFront && standsAlone(passage, candidate)), -1],
     [candidate.shape === 'word', isUpFront ? -1 : -3],
@@ -52,14 +55,19 @@ function evidenceFor(passage: Passage, label: Label, candidate: Candidate): numb
 }
 
 /** The verdict on a value that this label names. A tie goes to redaction. */
-export function underLabel(passage: Passage, label: Label, candidate: Candidate): Verdict {
-  if (label.sense === 'sign-in')
+function underLabel(passage: Passage, label: Label, candidate: Candidate): Verdict {
+  const isSaidInPassing = candidate.shape === 'word' && !endsLine(passage, candidate)
+  if (label.sense === 'sign-in') {
+    if (isSaidInPassing) return 'doubtful'
     return candidate.shape !== 'word' || passage.isUpFront(candidate) ? 'certain' : 'likely'
+  }
   if (means(label.noun, 'number') && label.sense !== 'open') return 'ordinary'
   if (label.qualifiers.includes('promo')) return 'ordinary'
   if (label.sense === 'ordinary') return warningsNear(passage, candidate) >= 2 ? 'likely' : 'ordinary'
   const evidence = evidenceFor(passage, label, candidate)
-  if (evidence < 0) return 'ordinary'
+  const looksLikeCode = passage.isUpFront(candidate) && !standsAlone(passage, candidate) && looksDrawn(candidate)
+  if (evidence + Number(looksLikeCode) < 0) return 'ordinary'
+  if (isSaidInPassing) return 'doubtful'
   return evidence >= CERTAIN ? 'certain' : 'likely'
 }
 

@@ -4,7 +4,7 @@ import {means} from '../cues.js'
 import {type Label, mayBeSecret} from '../labels.js'
 import {isMeetingDetail} from '../meetings.js'
 import {NEAR, type Passage} from '../passage.js'
-import {endsClause, endsLine, isAnnounced, standsAlone, standsOut, wordAfter} from '../place.js'
+import {endsClause, endsLine, isAnnounced, standsAlone, standsOut, wordAfter, wordBefore} from '../place.js'
 import {type Range, startingIn} from '../ranges.js'
 
 const ADJOINS = /^[\p{L}\p{M}]{0,8}[\s:=#*_"'`«“„「『【([|>-]*$/u
@@ -24,8 +24,8 @@ export function labelBefore(passage: Passage, candidate: Candidate): Label | und
   if (!nearest || !secret) return nearest
   if (mayBeSecret(nearest)) return secret
   // In "enter this login code to confirm your phone number: 1234" the value is not the phone number.
-  const isAskedFor = isLedInto && passage.says('enter', secret.start - 30, secret.start)
-  return means(nearest.noun, 'number') && (isAskedFor || !adjoins(passage, nearest, candidate)) ? secret : nearest
+  const isEntered = isLedInto && passage.says('enter', secret.start - 30, secret.start)
+  return means(nearest.noun, 'number') && (isEntered || !adjoins(passage, nearest, candidate)) ? secret : nearest
 }
 
 export function labelAfter(passage: Passage, candidate: Candidate): Label | undefined {
@@ -76,5 +76,21 @@ export function leadsToLabel(passage: Passage, candidate: Candidate): boolean {
     return means(next, 'is') || (hasCodeShape(candidate) && (isLeading || standsOut(passage, candidate)))
   }
   const isWordLike = isKnownWord(passage, candidate) || /^[A-Z][a-z]/.test(candidate.text)
-  return means(next, 'is') && !isWordLike && (candidate.shape !== 'word' || candidate.start === 0)
+  return means(next, 'is') && !isWordLike && (candidate.shape !== 'word' || candidate.start < 8)
+}
+
+/** Whether the value's own sentence tells the reader to enter it. */
+export function isAskedFor(passage: Passage, candidate: Candidate): boolean {
+  // "Use path 4821" names its own thing.
+  if (
+    passage.fits(/(?<=\b[Uu]se [a-z]{3,12} )/y, candidate.start) &&
+    !means(wordBefore(passage, candidate), 'code', 'otp', 'pin', 'number', 'common')
+  )
+    return false
+  const {start, end} = passage.sentenceLeadingTo(candidate)
+  const isLedInto = isAnnounced(passage, candidate) || standsAlone(passage, candidate)
+  const from = isLedInto ? start : Math.max(start, candidate.start - 24)
+  // In many languages the verb comes last.
+  const isVerbLast = /[^\0-\u052f]/.test(passage.shapes.slice(candidate.end, candidate.end + 3))
+  return passage.says('enter', from, Math.min(end, candidate.end + (isVerbLast ? 24 : 12)))
 }

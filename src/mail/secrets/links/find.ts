@@ -1,4 +1,5 @@
 import {parse} from 'tldts'
+import type {Budget} from '../../text/limits.js'
 import type {Range} from '../ranges.js'
 import {kindOf, type LinkKind, type LinkParts, splitLink} from './judge.js'
 
@@ -104,13 +105,14 @@ function linkAt(text: string, start: number, end: number, at: number): FoundLink
 }
 
 /** Takes the links out of a text, and leaves a mark for each. */
-export function liftLinks(source: string): {prose: string; links: FoundLink[]} {
+export function liftLinks(source: string, budget: Budget): {prose: string; links: FoundLink[]} {
   const text = source.replaceAll(LINK_MARK, '')
   const links: FoundLink[] = []
   let prose = ''
   let taken = 0
   LINK_START.lastIndex = 0
   for (let match = LINK_START.exec(text); match; match = LINK_START.exec(text)) {
+    budget.spend('links')
     if (match[1] && !isHost(match[1])) continue
     const start = match.index
     const isClosed = text[start - 1] === '<' && text[restEnd(text, start)] === '>'

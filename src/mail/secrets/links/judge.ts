@@ -1,5 +1,6 @@
 // A link stays only if every piece of it reads as words or as a small number. Anything else could be a token.
 import {getDomain} from 'tldts'
+import {oddSpots} from '../spelling.js'
 import {
   HARMLESS_KEYS,
   MEETING_KEYS,
@@ -36,7 +37,10 @@ const WORD =
   /^(?:\p{Lu}?[\p{Ll}\p{Lo}\p{M}]{1,19}|\p{Lu}{1,4}|README|CHANGELOG|LICENSE|CONTRIBUTING|(?:\p{Lu}?\p{Ll}{3,14})(?:\p{Lu}\p{Ll}{2,14}){1,4}(?:20\d\d)?)$/u
 const NUMBERED_WORD =
   /^(?:[a-z]{1,2}\d{1,2}|\d{1,2}[a-z]{1,2}|[A-Z]\d{1,2}|rfc\d{1,5}|[A-Z]?[a-z]{3,14}(?:\d{1,2}|20\d\d))$/
-const UNPRONOUNCEABLE = /^[^aeiouy]{5,}$|[bcdfgjklmnpqrstvwxz]{6}|q[^ul]..|[jvx][bcdfgjkqwxz]|[bcfgkpw][qxz]/
+
+/** Short names are often abbreviations, so they get the benefit of one odd spot. */
+const isUnpronounceable = (letters: string): boolean =>
+  /^[^aeiouy]{5,}$/.test(letters) || (letters.length >= 6 && oddSpots(letters) >= 2)
 
 export function splitLink(url: string): LinkParts {
   const [, scheme, plainScheme, userinfo = '', authority = '', path = '', query = '', fragment = ''] =
@@ -69,7 +73,7 @@ function isPlainPiece(piece: string): boolean {
   if (piece.length <= 3 || /^\d{1,8}$/.test(piece) || ROUTE_WORDS.has(piece.toLowerCase())) return true
   return (
     (WORD.test(piece) || NUMBERED_WORD.test(piece)) &&
-    !(/^[a-z\d]+$/.test(piece) && UNPRONOUNCEABLE.test(piece.replace(/\d/g, '')))
+    !(/^[a-z\d]+$/.test(piece) && isUnpronounceable(piece.replace(/\d/g, '')))
   )
 }
 

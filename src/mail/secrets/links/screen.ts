@@ -1,10 +1,13 @@
-import {isUnknownLanguage, pairsNear, speaksOfSignIn} from '../evidence.js'
+import {commerceNear, isUnknownLanguage, pairsNear, speaksOfSignIn} from '../evidence.js'
 import type {Passage} from '../passage.js'
+import {oddSpots} from '../spelling.js'
 import type {FoundLink} from './find.js'
+import {ROUTE_WORDS} from './known.js'
 
 const LEAD = 250
 const TRAIL = 60
 const TERSE = 400
+const TIME_OR_ADDRESS = /\d[.:/-]\d\d?[.:/-]\d|\d:\d\d|\d{1,3}\.\d{1,3}\.\d/
 
 function asksToSignIn(passage: Passage, from?: number, to?: number): boolean {
   return speaksOfSignIn(passage, from, to) || passage.says('password', from, to)
@@ -20,6 +23,12 @@ function isWarned(passage: Passage, link: FoundLink): boolean {
   )
 }
 
+/** A link that reads as words and small numbers, but only just. */
+function mayHoldToken({parts: {path, query, fragment}}: FoundLink): boolean {
+  const pieces = `${path} ${query} ${fragment}`.match(/[a-z]{6,}|\d{4,}/gi) ?? []
+  return pieces.some((piece) => oddSpots(piece) > 0 && !ROUTE_WORDS.has(piece) && !/^20\d\d$/.test(piece))
+}
+
 /** Whether the mail offers the link as a way in. Then even a link of plain words is taken to hold a token. */
 export function isOfferedForSignIn(passage: Passage, link: FoundLink): boolean {
   if (link.kind === 'page' || link.kind === 'meeting') return false
@@ -28,10 +37,18 @@ export function isOfferedForSignIn(passage: Passage, link: FoundLink): boolean {
   const isAsked = asksToSignIn(passage, from, to) || passage.pairs('invite', 'account', 120, from, to)
   if (link.kind === 'sign-in')
     return (
-      isAsked || isSubject || isWarned(passage, link) || passage.says('invite', from, to) || isUnknownLanguage(passage)
+      isAsked ||
+      isSubject ||
+      isWarned(passage, link) ||
+      passage.says('invite', from, to) ||
+      isUnknownLanguage(passage, link)
     )
-  if (link.kind === 'plain')
-    return passage.isUpFront(link) && (isSubject || (isAsked && (isWarned(passage, link) || /\d{4}/.test(link.url))))
+  if (link.kind === 'plain') {
+    if (!passage.isUpFront(link)) return false
+    if (isSubject || (isAsked && isWarned(passage, link))) return true
+    const isOfAccount = passage.saysNear('account', link, LEAD) && commerceNear(passage, link) === 0
+    return (isAsked || isOfAccount || isWarned(passage, link) || isUnknownLanguage(passage, link)) && mayHoldToken(link)
+  }
   if (passage.context.some((other) => asksToSignIn(other)) && passage.prose.length < TERSE && passage.links.length <= 2)
     return true
   return (
@@ -39,6 +56,11 @@ export function isOfferedForSignIn(passage: Passage, link: FoundLink): boolean {
     (isAsked || (isSubject && passage.isUpFront(link))) &&
     (isSubject || passage.isUpFront(link))
   )
+}
+
+function isLedToBySignIn(passage: Passage, link: FoundLink): boolean {
+  const {start, end} = passage.sentenceLeadingTo(link)
+  return asksToSignIn(passage, start, end) || passage.says('confirm', start, end) || end - start < 8
 }
 
 /** Whether the link is what the mail was sent for, rather than the footer of a notice or a newsletter. */
@@ -52,9 +74,12 @@ export function isPurposeOfMail(passage: Passage, link: FoundLink): boolean {
       passage.prose.length < 800 ||
       passage.context.some((other) => asksToSignIn(other) || other.says('invite'))
     )
+  // An opaque link is as often a click tracker, and a notice of a sign-in says when or from where.
+  const isReport = passage.saysNear('notice', link) || TIME_OR_ADDRESS.test(passage.shapes.slice(0, link.start))
   return (
     !passage.saysNear('promo', link, 300) &&
+    !passage.contextSays('record') &&
     passage.context.some((other) => asksToSignIn(other) || other.says('invite')) &&
-    (expires || !passage.saysNear('notice', link))
+    (expires || (!isReport && (isWarned(passage, link) || isLedToBySignIn(passage, link))))
   )
 }

@@ -1,6 +1,6 @@
-import {isKnownWord} from '../candidates.js'
+import {isKnownWord, isNameLike} from '../candidates.js'
 import {means} from '../cues.js'
-import {type Finding, findingsFor, likelyIf, type Verdict} from '../finding.js'
+import {doubtfulIf, type Finding, findingsFor, likelyIf, type Verdict} from '../finding.js'
 import type {Label} from '../labels.js'
 import type {Passage} from '../passage.js'
 import {
@@ -16,13 +16,19 @@ import {
   wordBefore,
 } from '../place.js'
 import type {Range} from '../ranges.js'
-import {isWord, looksGenerated, looksMadeUp, runsAfter} from './runs.js'
+import {isGibberish, oddSpots} from '../spelling.js'
+import type {Concept} from '../vocabulary/concepts.js'
+import {isIdentifier, isWord, isWordChain, looksGenerated, looksMadeUp, runsAfter} from './runs.js'
 
-const COLON_GAP = /^[\p{L}\p{M}]{0,8}(?: ?\([^()\n]{1,30}\))?[ *_"']*(?:[:=]|\| )[\s*_>|]*$/u
+const COLON_GAP = /^[\p{L}\p{M}]{0,8}(?: ?\([^()\n]{1,30}\))?[ *_"']*(?:[:=]|\| |\.{2,20}:? )[\s*_>|]*$/u
 const COLUMN_GAP = /^(?:[\t\u3000]+| {3,})$/
 const CLOSE_GAP = /^[\p{L}\p{M}]{0,4}\s*(?:- )?$| (?:to|as|auf|en|a|à|para|на|na) $/u
+const CHANGED_TO = /^\p{L}{0,2} (?:to|auf|en|a|à|para|на|na|naar|in) $/u
+const BEFORE_LABEL =
+  /(?<=(?:^|\s)(\S{4,60}) (?:as|is|for|als|ist|comme|est|como|es|come|è) \p{L}{1,5} (?:\p{L}{3,12} )?)/uy
+const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7af]/
 const OTHER_LABEL = /\n\S+: *$/
-const NO_VALUE = /^[^\p{L}\d]*$|^\[REDACTED\]|^[a-z\d._+-]+@[a-z\d-]+(?:\.[a-z\d-]+)+\W?$/u
+const NO_VALUE = /^[^\p{L}\d]*$|^\[REDACTED\]|^\W?[a-z\d._+-]+@[a-z\d-]+(?:\.[a-z\d-]+)+\W{0,2}$/u
 const DATE = /^[[(]?\d{1,4}(?:[./:-]\d{1,4}){1,5}(?:T[\d:.+Z-]+)?[.,;:)\]]?$/
 const IN_LIST = /"?[,;]["A-Za-z]/y
 const PASSPHRASE = /[\p{Ll}\d]{2,14}(?: [\p{Ll}\d]{2,14}){2,7}(?=\.?(?:\n|$))/uy
@@ -58,31 +64,69 @@ function slotOf(passage: Passage, label: Label, run: Range): Slot {
 /** A plain word is a password only where the sentence can mean nothing else. */
 function judgeWord(passage: Passage, label: Label, slot: Slot): Verdict {
   const word = {start: slot.start, end: slot.start + slot.text.replace(/\P{L}{0,3}$/u, '').length}
+  if (word.end - word.start < 4) return undefined
   if (slot.text.endsWith(':') || (isKnownWord(passage, word) && passage.says('state', word.start, word.end)))
     return undefined
-  if (slot.isField && endsLine(passage, slot)) return 'certain'
+  const asField = passage.fits(/(?<=(?:^|\n)[^\n]{0,40})/y, label.start) ? 'certain' : 'likely'
+  if (slot.isField && endsLine(passage, slot)) return asField
   if (isKnownWord(passage, word)) return undefined
-  if (slot.isField && endsClause(passage, word)) return 'certain'
-  const isName = /^\P{L}*\p{Lu}\p{Ll}/u.test(slot.text)
-  const isAlone = standsAlone(passage, word)
-  if (!slot.isAnnounced)
-    return likelyIf(isAlone && /^[a-z]{6,}$/.test(slot.text) && isParagraph(passage, word) && passage.isUpFront(word))
-  // "Your password is encrypted" and "passwords are dying" give no password away.
+  if (slot.isField && endsClause(passage, word)) return asField
+  if (standsAlone(passage, word) && !slot.isAnnounced)
+    return likelyIf(/^[a-z]{6,}$/.test(slot.text) && isParagraph(passage, word) && passage.isUpFront(word))
+  if (slot.inSentence && isNoWordHere(passage, label, slot, word)) return 'doubtful'
+  if (!isPointedAt(passage, label, slot, word)) return undefined
+  return slot.isAnnounced && (slot.isTemporary || followsColon(passage, word)) ? 'likely' : 'doubtful'
+}
+
+/** "The password is hashed with bcrypt". */
+function isRemarkOn(passage: Passage, label: Label): boolean {
+  return passage.fits(/ \w{2,3} [a-z]{2,12}ed (?!to )/y, label.end)
+}
+
+/** Letters that the sentence cannot be using as a word: random ones, a chain of words, or Latin amid another script. */
+function isNoWordHere(passage: Passage, label: Label, slot: Slot, word: Range): boolean {
+  const letters = passage.shapes.slice(word.start, word.end).replace(/^\W+/, '')
+  if (!/^[a-z-]{6,}$/.test(letters) || !passage.isUpFront(word)) return false
+  if (OTHER_SCRIPT.test(passage.shapes.slice(label.start, label.end))) return slot.gap.length <= 30
+  const isClose = slot.isAnnounced || /^\p{L}{0,6} ?$/u.test(slot.gap)
+  if (isWordChain(letters)) return isClose || endsClause(passage, word)
+  return isClose
+    ? !letters.includes('-') && oddSpots(letters) > 0
+    : isGibberish(letters) && endsClause(passage, word) && !isRemarkOn(passage, label)
+}
+
+/** "The password is lantern" and "I changed the password to lantern", but not "your password is encrypted". */
+function isPointedAt(passage: Passage, label: Label, slot: Slot, word: Range): boolean {
   const isRemark = /(?:ed|ing|ly|able)\W*$/.test(slot.text) || passage.shapes[label.noun.end - 1] === 's'
-  const isPointedAt = slot.isTemporary || (slot.gap.length <= 12 && !isRemark)
+  const endsThought =
+    endsClause(passage, word) ||
+    means(wordAfter(passage, word), 'common') ||
+    passage.fits(/ \p{L}{2,3}[ .,]/uy, word.end)
+  const isBare = /^[a-z]{6,}$/.test(slot.text) && !isRemark
+  if (!slot.isAnnounced) {
+    const follows = (concept: Concept, reach: number): boolean =>
+      passage.says(concept, label.start - reach, label.start)
+    const isChanged = CHANGED_TO.test(slot.gap) && (follows('notice', 24) || follows('auth', 16))
+    const isPaired = (follows('auth', 40) || follows('account', 40)) && !follows('auth', 12) && !follows('account', 12)
+    const isUsed = /^(?:'s)? $/.test(slot.gap) && isBare && (slot.isTemporary || slot.gap !== ' ' || isPaired)
+    return (isChanged || isUsed) && endsThought && !isRemark
+  }
+  const isClose = slot.isTemporary || (slot.gap.length <= 12 && !isRemark)
   const isMarked =
-    isAlone ||
     standsOut(passage, word) ||
     /^["'«*]/.test(slot.text) ||
-    (followsColon(passage, word) && endsLine(passage, word))
-  return likelyIf(isMarked ? isPointedAt || !isName : isPointedAt && endsClause(passage, word))
+    (endsLine(passage, word) && (followsColon(passage, word) || (isBare && passage.isUpFront(word))))
+  const isName = /^\P{L}*\p{Lu}\p{Ll}/u.test(slot.text)
+  return isMarked ? isClose || !isName : isClose && endsThought
 }
 
 function judgeInSentence(passage: Passage, slot: Slot): Verdict {
   const {text, gap} = slot
+  const isReported = passage.saysNear('notice', slot, 100) && (!/[a-z]/.test(text) || isNameLike(text))
+  const isLast = endsLine(passage, slot) && passage.isUpFront(slot) && !isReported && !isIdentifier(text)
   if (looksGenerated(text) && passage.isUpFront(slot) && !passage.saysNear('notice', slot, 100)) return 'likely'
-  if (looksMadeUp(text)) return likelyIf(slot.isTemporary || CLOSE_GAP.test(gap))
-  return likelyIf(gap.length <= 2 && /^\d+\W?$/.test(text))
+  if (looksMadeUp(text)) return likelyIf(slot.isTemporary || CLOSE_GAP.test(gap)) ?? doubtfulIf(isLast)
+  return /^\d+\W?$/.test(text) ? (likelyIf(gap.length <= 2) ?? doubtfulIf(isLast)) : undefined
 }
 
 function namesSomethingElse(passage: Passage, slot: Slot): boolean {
@@ -92,8 +136,13 @@ function namesSomethingElse(passage: Passage, slot: Slot): boolean {
   return isNamedOrdinary(passage, slot) && !(slot.isAnnounced && slot.isTemporary)
 }
 
+function isQuoted(passage: Passage, slot: Slot): boolean {
+  return /^["'«].{4,}["'»]\W?$/.test(slot.text) || (/[«“„]/.test(slot.gap) && standsOut(passage, slot))
+}
+
 function judge(passage: Passage, label: Label, slot: Slot): Verdict {
   if (slot.text.length < 4 || NO_VALUE.test(slot.text)) return undefined
+  if (slot.gap.length <= 3 && slot.gap.startsWith(' ') && isQuoted(passage, slot) && !slot.isField) return 'doubtful'
   if (isWord(slot.text)) return judgeWord(passage, label, slot)
   if (slot.isField) return 'certain'
   if (namesSomethingElse(passage, slot)) return undefined
@@ -120,11 +169,19 @@ function passphraseAt(passage: Passage, label: Label, slot: Slot): Range | undef
   return passage.says('common', start, end) || passage.says('state', start, start + 1) ? undefined : {start, end}
 }
 
+function isInRunningText({shapes}: Passage, {start, end}: Range): boolean {
+  return /^[\w,.] [A-Za-z][a-z]*[,.]? \w$/.test(shapes.slice(start - 2, end + 2))
+}
+
 /** Whatever stands where the label points. */
 export function passwordsOf(passage: Passage, label: Label): Finding[] {
   const findings: Finding[] = []
   if (passage.fits(IN_LIST, label.noun.end)) return findings
+  const sentenceEnd = passage.sentenceAround(label).end
   for (const run of runsAfter(passage, label)) {
+    // Past the label's sentence, a word among words is nothing.
+    if (run.start > sentenceEnd + 4 && isInRunningText(passage, run)) continue
+    passage.budget.spend('values')
     const slot = slotOf(passage, label, run)
     const phrase = passphraseAt(passage, label, slot)
     const verdict = phrase ? 'likely' : judge(passage, label, slot)
@@ -132,4 +189,16 @@ export function passwordsOf(passage: Passage, label: Label): Finding[] {
     if (verdict === 'certain' || phrase) break
   }
   return findings
+}
+
+/** "Use Xk4#pw9 as the password". */
+export function passwordBefore(passage: Passage, label: Label): Finding[] {
+  BEFORE_LABEL.lastIndex = label.start
+  const text = BEFORE_LABEL.exec(passage.shapes)?.[1]
+  if (!text) return []
+  const start = passage.shapes.lastIndexOf(text, label.start - text.length)
+  const run = {start, end: start + text.length}
+  const isUsed = passage.says('enter', start - 50, start) && !isKnownWord(passage, run) && /^[a-z]{6,}$/.test(text)
+  const isValue = looksMadeUp(text) || isWordChain(text) || isGibberish(text) || /^\d+$/.test(text) || isUsed
+  return findingsFor(run, likelyIf(isValue && !NO_VALUE.test(text)), 'password')
 }

@@ -102,7 +102,7 @@ export const EUROPE: Record<string, Language> = {
     common: 'için, ve, bu, bir, üçün, uchun, sizin',
   },
   'sq eu cy ga mt eo': {
-    code: 'kodin, kodea*, kodiċi, cód, chód, kodon',
+    code: 'chód, kodin, kodea*, kodiċi, cód, chód, kodon',
     password: 'fjalëkalim*, pasahitz*, cyfrinair, gyfrinair, chyfrinair, pasfhoca*, phasfhoca*, pasvort*',
     auth: `hyrje*, rivendos*, egiazta*, saioa has*, berrezar*, aktiba*, dilysu, ddilysu, gwirio,
       mewngofnod*, fewngofnod*, ailosod, fíor*, logáil, athshocr*, ensalut*`,
