@@ -4,7 +4,7 @@ import {readEnvelope} from './envelope.js'
 import {findQuotes} from './quotes.js'
 import {allPassages, linePassage, type MailPassages, readPassages} from './secrets/mail.js'
 import {Passage} from './secrets/passage.js'
-import {compilePattern} from './secrets/patterns.js'
+import {compilePattern, type Pattern} from './secrets/patterns.js'
 import {screen} from './secrets/screen.js'
 import {compileRules, REDACTED, type Rules, type Scrubbed, Scrubber} from './secrets/scrubber.js'
 import {senderMatcher} from './secrets/senders.js'
@@ -27,6 +27,8 @@ export {REDACTED}
 /** Raise this with any change to what the checker puts out, so that stored results go stale. */
 const SCRUBBER_VERSION = 3
 const SNIPPET_LENGTH = 200
+const MAX_SENDERS = 50
+const MAX_FROM_LENGTH = 4000
 const WORD = /[\p{L}\p{M}\p{N}]+/gu
 
 export type CheckedDocument =
@@ -134,25 +136,35 @@ function checkText(rules: Rules, text: string, context: string, screens: boolean
   }
 }
 
-function senderBlocker(settings: ScrubSettings): (address: string) => boolean {
-  const isListed = senderMatcher(settings.blocked_senders)
-  const patterns = settings.blocked_sender_patterns.map(compilePattern)
-  return (address) =>
-    isListed(address) || patterns.some((pattern) => pattern.test(address) || pattern.test(address.toLowerCase()))
+function senderBlocker(listed: string[], patterns: Pattern[]): (address: string) => boolean {
+  const isListed = senderMatcher(listed)
+  return (address) => isListed(address) || matchesAny(patterns, address)
+}
+
+function matchesAny(patterns: Pattern[], text: string): boolean {
+  return patterns.some((pattern) => pattern.test(text) || pattern.test(text.toLowerCase()))
+}
+
+function fromHeaders(payload: MailPart): string[] {
+  const froms = payload.headers?.filter(({name}) => name.toLowerCase() === 'from') ?? []
+  return froms.slice(0, MAX_SENDERS).map(({value}) => value.slice(0, MAX_FROM_LENGTH))
 }
 
 /** A From header that is malformed or names several senders has no valid sender, but may still name a blocked one. */
 function claimedSenders(payload: MailPart): string[] {
-  const froms = payload.headers?.filter(({name}) => name.toLowerCase() === 'from') ?? []
-  return froms
-    .flatMap(({value}) => value.split(/[\s<>,;:"()]+/))
+  return fromHeaders(payload)
+    .flatMap((value) => value.split(/[\s<>,;:"()]+/))
     .filter((word) => word.includes('@'))
-    .slice(0, 50)
+    .slice(0, MAX_SENDERS)
 }
 
 export function createChecker(settings: ScrubSettings): Checker {
   const rules = compileRules(settings)
-  const blocksSender = senderBlocker(settings)
+  const senderPatterns = settings.blocked_sender_patterns.map(compilePattern)
+  const blocksSender = senderBlocker(settings.blocked_senders, senderPatterns)
+  const isBlocked = (payload: MailPart, sender: string): boolean =>
+    (sender ? [sender] : claimedSenders(payload)).some(blocksSender) ||
+    fromHeaders(payload).some((from) => matchesAny(senderPatterns, from))
   return {
     version: digestOf([SCRUBBER_VERSION, settings]),
     blocksSender,
@@ -161,8 +173,7 @@ export function createChecker(settings: ScrubSettings): Checker {
       try {
         const envelope = readEnvelope(payload.headers ?? [])
         sender = envelope.sender
-        if (!released && (sender ? [sender] : claimedSenders(payload)).some(blocksSender))
-          return {verdict: 'withheld', reason: 'blocked sender', sender}
+        if (!released && isBlocked(payload, sender)) return {verdict: 'withheld', reason: 'blocked sender', sender}
         assertWithinLimits(payload)
         const mail = readPassages(payload)
         const scrubber = new Scrubber(rules, allPassages(mail))

@@ -26,7 +26,7 @@ export interface Address {
 export interface ScrubSettings {
   /** Addresses, domains (with their subdomains) or globs such as `no-reply@*.example.com`. */
   blocked_senders: string[]
-  /** RE2 patterns, matched against the sender's address. */
+  /** RE2 patterns, matched against the sender's address and against the whole From header. */
   blocked_sender_patterns: string[]
   code_patterns: string[]
   url_patterns: string[]

@@ -31,23 +31,18 @@ function isQuotedInPassing(body: Passage, {start}: Range): boolean {
 
 function carriesValue(subject: Passage, body: Passage, finding: Finding): boolean {
   if (!finding.reason || finding.start > OPENING || isDiscussion(subject)) return false
-  if (!finding.isCertain)
-    return (
-      finding.start < TERSE &&
-      body.isShort &&
-      announcesSecret(subject) &&
-      !subject.says('notice') &&
-      !body.says('notice') &&
-      handsOver(subject, body)
-    )
+  const isReport = subject.says('notice') || body.says('notice', 0, finding.end + OWN_WORDS)
+  const isFirstThing = finding.start < TERSE && body.isUpFront(finding) && !isReport
+  if (!finding.isCertain) return isFirstThing && announcesSecret(subject) && handsOver(subject, body, finding)
   if (announcesSecret(subject)) return body.isUpFront(finding) || body.prose.length < 4 * OPENING
-  return body.prose.length < TERSE || (body.isUpFront(finding) && warningsNear(body, finding) > 0)
+  if (body.prose.length < TERSE || (isFirstThing && finding.reason !== 'password')) return true
+  return body.isUpFront(finding) && warningsNear(body, finding) > 0
 }
 
-function handsOver(subject: Passage, body: Passage): boolean {
-  return (
-    [subject, body].some((passage) => passage.labels.some(mayBeSecret)) || warningsNear(body, {start: 0, end: 0}) > 0
-  )
+function handsOver(subject: Passage, body: Passage, finding: Finding): boolean {
+  const isNamed = [subject, body].some((passage) => passage.labels.some(mayBeSecret))
+  const {start, end} = body.sentenceLeadingTo(finding)
+  return isNamed || warningsNear(body, finding) > 0 || body.says('enter', start, end)
 }
 
 function screenBody(subject: Passage, body: Passage, scrubber: Scrubber): WithheldReason | undefined {

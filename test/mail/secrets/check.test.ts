@@ -34,6 +34,21 @@ describe('screening', () => {
     expect(checker.check(mail('Hello', `<p hidden>${CODE_MAIL}</p><p>Hi</p>`)).verdict).toBe('withheld')
   })
 
+  test.each(['(?i)first bank', '<alerts@', '^alerts@bank'])('blocks a sender by the pattern %s', (pattern) => {
+    const strict = createChecker({...SETTINGS, blocked_sender_patterns: [pattern]})
+    const verdicts = ['First Bank <alerts@bank.example>', 'Ana <ana@example.com>'].map(
+      (From) => strict.check(mail('Hi', 'Lunch?', {From})).verdict,
+    )
+    expect(verdicts).toEqual(['withheld', 'shown'])
+  })
+
+  test.each([
+    ['Finish signing in', 'Enter 482913 in the window where you started.'],
+    ['Acme', `Your verification code is 482913.\n\n${'Calls may be recorded for training. '.repeat(300)}`],
+  ])('withholds the code under the subject %s', (subject, body) => {
+    expect(checker.check(mail(subject, body)).verdict).toBe('withheld')
+  })
+
   test('covers attached mail', () => {
     const attached = {mimeType: 'message/rfc822', parts: [mail('Your code', CODE_MAIL)]}
     const payload = mail('Fwd: Your code', multipart('mixed', part('text/plain', 'fyi'), attached))
@@ -69,6 +84,8 @@ describe('scrubbing', () => {
       '@type': 'Reservation',
       reservationNumber: 'RXJ34P',
       postalCode: '94107',
+      reservationStatus: 'https://schema.org/ReservationConfirmed',
+      broker: {'@type': 'BankOrCreditUnion', name: 'ACME Bank'},
       password: 'plum',
       url: 'https://example.com/r?token=Zk3Jq8vTn2Lx',
     }
