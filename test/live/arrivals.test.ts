@@ -116,7 +116,7 @@ test('a mail that keeps failing steps aside, alerts the owner, and has its event
 
 test('a burst under the real quota leaves the agent a full page', async () => {
   const google = await testGoogle({unitsPerMinute: 6000})
-  google.account().seed(20, (at) => ({subject: `Older ${at}`, text: 'walnut'}))
+  google.account().seed(20, (at) => ({subject: `Older ${at}`, text: 'It is made of walnut.'}))
   const pm = await startPostmaster({google, policy: {gmail: {units_per_minute: 6000, poll_seconds: 3600}}})
   const burst = await deliverMany(pm.gmail, 150)
   await pm.synced()

@@ -155,7 +155,7 @@ test('a mail that the model service refuses is not asked about again', async () 
   const pm = await sorting()
   const model = await connectedModel(pm)
   model.reply = ({raw}) => (raw.includes('awkward') ? {status: 400} : chatReply(verdict()))
-  await labelled(pm, (await arrive(pm, {...LETTER, text: 'awkward'})).id, ['k/personal'])
+  await labelled(pm, (await arrive(pm, {...LETTER, text: 'This is an awkward one.'})).id, ['k/personal'])
   await labelled(pm, (await arrive(pm)).id, ['k/urgent', 'k/work'])
   expect(model.requests.map(({status}) => status)).toEqual([400, 200])
 })
@@ -239,7 +239,7 @@ test('mail that is blocked while the model is away is not asked about again', as
     await pm.synced()
     return {id}
   }
-  const [kept, blocked] = [await sorted(LETTER), await sorted({...LETTER, text: 'walnut'})]
+  const [kept, blocked] = [await sorted(LETTER), await sorted({...LETTER, text: 'It is made of walnut.'})]
   model.requests.length = 0
   pm.gmail.modify(blocked.id, {add: ['agent-blocked']})
   ahead = 60_000

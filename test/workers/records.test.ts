@@ -309,10 +309,13 @@ test('contacts come a page at a time', async () => {
 
 test('new mail has its worker event though a search found it first, or history was lost', async () => {
   const pm = await startWorkers({policy: {gmail: {poll_seconds: 3600}}})
+  pm.gmail.createLabel('k/travel')
+  await pm.synced()
   const searched = (await pm.gmail.deliver(ticket, travel)).id
   await pm.get(`/message/${searched}`)
   await eventually(async () => expect(await pm.records('travel')).toHaveLength(1))
   await pm.settled()
+  expect(pm.events()).toHaveLength(1)
   await pm.stop()
   const missed = (await pm.gmail.deliver(ticket, travel)).id
   pm.gmail.expireHistory()

@@ -45,7 +45,7 @@ async function signature({mail}: Task): Promise<Finding<Contact> | undefined> {
 /** The newest signature counts, and earlier ones fill its gaps. A forged mail adds nothing to verified ones. */
 function contactOf(facts: Facts<Contact | null>, email: string): ContactRecord | undefined {
   if (![1, RECENT].some((limit) => facts.under(`to ${email}`, limit).length > 0)) return undefined
-  const found = facts.under(`from ${email}`, RECENT)
+  const found = facts.differing(`from ${email}`, RECENT)
   const verified = found.filter(({origin}) => origin.sender_verified)
   const trusted = verified.length > 0 ? verified : found
   const newest = trusted.at(-1)

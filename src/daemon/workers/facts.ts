@@ -25,6 +25,7 @@ interface Row {
 
 const MAX_AROUND = 200
 const OWN = 'account = ?1 AND worker = ?2'
+const NEWEST = `SELECT id FROM worker_keys WHERE ${OWN} AND key = ?3 ORDER BY date DESC LIMIT ?4`
 const COLUMNS = `f.id, verified, quoting, fact,
   (SELECT json_group_object(record, effect) FROM worker_marks WHERE ${OWN} AND id = f.id) AS marks`
 
@@ -61,7 +62,19 @@ export class Facts<Fact> {
 
   /** The newest `limit` findings under a key. */
   under(key: string, limit: number): Found<Fact>[] {
-    return this.among(`SELECT id FROM worker_keys WHERE ${OWN} AND key = ?3 ORDER BY date DESC LIMIT ?4`, key, limit)
+    return this.among(NEWEST, key, limit)
+  }
+
+  /** Like `under`, but of findings that say the same only the newest is checked and given. */
+  differing(key: string, limit: number): Found<Fact>[] {
+    const sql = `SELECT ${COLUMNS} FROM (${NEWEST}) CROSS JOIN worker_facts f USING (id) WHERE ${OWN} ORDER BY f.date DESC, f.id DESC`
+    const kept = new Map<string, Found<Fact>>()
+    for (const row of this.rows<Row>(sql, [key, limit])) {
+      const said = row.verified + row.fact
+      const visible = kept.has(said) ? undefined : this.check(row)
+      if (visible) kept.set(said, visible)
+    }
+    return [...kept.values()].reverse()
   }
 
   /** What follows both prefixes in some key, in order. Unchecked, so only for finding out what to ask `under`. */
