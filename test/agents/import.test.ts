@@ -44,7 +44,7 @@ watch_renew_secs = 518400
 blocked_label = "private"
 strip_links = true
 otp_patterns = ["(?i)\\bticket-\\d+"]
-blocked_sender_patterns = ['(?i)^ALERTS@']
+blocked_sender_patterns = ['(?i)^ALERTS@', 'Quiet Clinic']
 url_strip_patterns = ['(?i)/unlock']
 allowed_operators = ["from", "in", "wishes"]
 [proxy]
@@ -87,6 +87,7 @@ state_dir = "state"
     expect((await http(socket, 'GET', '/health')).body).toMatchObject({status: 'ok', watch: {active: true}}),
   )
   await gmail.deliver({from: 'alerts@bank.example', subject: 'Balance', text: 'Low'})
+  await gmail.deliver({from: 'Quiet Clinic <desk@qc.example>', subject: 'Results', text: 'Ready'})
   await gmail.deliver({from: 'ann@example.org', subject: 'Hi', text: 'See TICKET-77 at https://example.org/'})
   const {messages} = (await http(socket, 'GET', '/search?q=in:inbox')).body
   expect(messages.map(({body_text}) => body_text)).toEqual(['See [REDACTED] at [link]'])

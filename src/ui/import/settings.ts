@@ -17,14 +17,11 @@ export function policySettings({scrub}: ProxyConfig, policy: Policy, hasAccounts
     blocked_label !== undefined && blockedLabel(blocked_label, policy, hasAccounts),
     strip_links !== undefined && links(strip_links, policy),
     otp_patterns && patterns('otp_patterns', 'code_patterns', otp_patterns, codeAdvice(otp_patterns)),
-    blocked_sender_patterns &&
-      patterns('blocked_sender_patterns', 'blocked_sender_patterns', blocked_sender_patterns, SENDER_ADVICE),
-    url_strip_patterns && patterns('url_strip_patterns', 'url_patterns', url_strip_patterns, ''),
+    blocked_sender_patterns && patterns('blocked_sender_patterns', 'blocked_sender_patterns', blocked_sender_patterns),
+    url_strip_patterns && patterns('url_strip_patterns', 'url_patterns', url_strip_patterns),
     scrub.allowed_operators && operators(scrub.allowed_operators, policy),
   ].filter((carried): carried is Carried => Boolean(carried))
 }
-
-const SENDER_ADVICE = " They are matched against the sender's address, not the name."
 
 function codeAdvice(sources: string[]): string {
   return sources.some((source) => /^\\b\\d\{[\d,]+\}\\b$/.test(source))
@@ -32,7 +29,7 @@ function codeAdvice(sources: string[]): string {
     : ''
 }
 
-function patterns(key: string, name: string, add: string[], advice: string): Carried {
+function patterns(key: string, name: string, add: string[], advice: string = ''): Carried {
   return {
     key: `scrub.${key}`,
     says: `${add.length} added to scrub.${name}.${advice}`,
