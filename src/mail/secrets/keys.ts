@@ -5,8 +5,18 @@ import {means} from './cues.js'
 import {commerceNear, isDiscussion, isUnknownLanguage, signInNear} from './evidence.js'
 import type {Finding} from './finding.js'
 import type {Passage} from './passage.js'
-import {followsColon, isAnnounced, isNamedOrdinary, nounBefore, standsAlone, standsOut, wordBefore} from './place.js'
+import {
+  followsColon,
+  isAnnounced,
+  isNamedOrdinary,
+  isStandardNumber,
+  nounBefore,
+  standsAlone,
+  standsOut,
+  wordBefore,
+} from './place.js'
 import {matchRanges, type Range, startingIn} from './ranges.js'
+import {isGibberish} from './spelling.js'
 
 /** Prefixes that issuers put on their keys so that scanners can find them. */
 const ISSUED_KEY = new RegExp(
@@ -37,6 +47,7 @@ function isWords(piece: string): boolean {
   const capitals = piece.replace(/[^A-Z]/g, '').length
   return (
     /^[A-Z]{2,15}$/.test(piece) ||
+    (/^[A-Z]?[a-z]{20,40}$/.test(piece) && !isGibberish(piece)) ||
     (/^[a-z]{0,19}(?:[A-Z][a-z]{1,18}){0,8}\d{0,4}$/.test(piece) && capitals * 3.5 <= piece.length)
   )
 }
@@ -95,6 +106,7 @@ function longRuns(passage: Passage): Range[] {
 export function findKeys(passage: Passage): Finding[] {
   const tokens = longRuns(passage).filter((run) => {
     const text = passage.values.slice(run.start, run.end)
+    if (isStandardNumber(passage, run)) return false
     if (!isOpaque(text))
       return /^[A-Za-z]{16,}$/.test(text) && followsColon(passage, run) && means(wordBefore(passage, run), 'key')
     passage.budget.spend('values', 0.5)

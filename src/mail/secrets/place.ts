@@ -15,10 +15,12 @@ const AMOUNT_BEFORE =
   /(?<=[\p{Sc}№+] ?|[Nn][°º] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -](?:\(?\d{1,4}\)?[ -]){0,3}|(?<![\w-])0\d{1,4}[ /-]|© ?|\([cC]\) ?)/uy
 const AMOUNT_AFTER = /::?[\da-f]{1,4}:|[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(\)|(?<=[a-z]{3})\(\w/uy
 const DIGEST_NAME = /(?<=\b(?:sha-?\d{1,3}|md5)(?:sum)?[:= -]{1,3})/iy
+/** A parcel's number (UPU S10, UPS), an IBAN, or a calendar's time (RFC 5545 §3.3.5). */
+const STANDARD_NUMBER = /^(?:[A-Z]{2}\d{9}[A-Z]{2}|1Z[A-Z\d]{8}\d{8}|[A-Z]{2}\d\d[A-Z]{0,4}\d{12,26}|\d{8}T\d{6}Z?)$/
 const HASH = /(?<=#)/y
 const DAY_BEFORE = /(?<=(?:^|[\s(])\d{1,2}(?:st|nd|rd|th|\.)?(?:, | (?:de |of )?[\p{L}\p{M}]{3,12}\.?,? (?:de )?))/uy
 const MEASURE =
-  /^(?:\d{1,4}-?(?:st|nd|rd|th|s|h|[ap]m(?: - \d\d?[ap]m)?|[kmgt]b|px|bit|digits?|min|minutes?|hours?|days?|step|factor|stellig\w*)|v\d+|\d+x\d+|\d{4}-\d\d-\d\dT\d\d)$/i
+  /^(?:\d{1,4}-?(?:st|nd|rd|th|s|h|[ap]m(?: - \d\d?[ap]m)?|[kmgt]b|px|bit|digits?|min|minutes?|hours?|days?|step|factor|stellig\w*)|v\d+|\d+x\d+|\d{4}-\d\d-\d\dT\d\d|\d{8}T\d{6}Z?)$/i
 const DATE_GROUPS = /^(?:4,2,2|[12],[12],4|[12],3,4)(?:,2)?$/
 
 export function standsAlone(passage: Passage, {start, end}: Range): boolean {
@@ -104,4 +106,8 @@ export function followsLineBreak(passage: Passage, {start}: Range): boolean {
 export function nounBefore(passage: Passage, place: Range): Cue | undefined {
   const word = wordBefore(passage, place)
   return word && means(word, 'is') ? wordBefore(passage, word) : word
+}
+
+export function isStandardNumber(passage: Passage, {start, end}: Range): boolean {
+  return STANDARD_NUMBER.test(passage.values.slice(start, end))
 }

@@ -17,5 +17,5 @@ export function oddSpots(word: string): number {
 
 /** A compound word has an odd spot where its halves meet, and random letters have one in every three. */
 export function isGibberish(word: string): boolean {
-  return /^[a-z]{5,}$/i.test(word) && oddSpots(word) >= Math.min(1 + Math.floor(word.length / 8), 3)
+  return /^[a-z]{5,}$/i.test(word) && oddSpots(word) >= 1 + Math.floor(word.length / 8)
 }

@@ -1,5 +1,5 @@
 // As much CSS as it takes to tell whether text can be seen.
-import type {Budget} from './limits.js'
+import {Budget} from './limits.js'
 
 export type Declarations = Map<string, string>
 
@@ -97,7 +97,7 @@ function addRule({rules}: StyleSheet, rule: Rule | undefined): void {
   if (rule && name) rules.get(name)?.push(rule) ?? rules.set(name, [rule])
 }
 
-export function readStyleSheet(html: string, budget: Budget): StyleSheet {
+export function readStyleSheet(html: string, budget = new Budget()): StyleSheet {
   const sheet: StyleSheet = {rules: new Map(), budget}
   let order = 0
   for (const [, css = ''] of html.matchAll(/<style\b[^<>]{0,500}>([\s\S]*?)(?:<\/style|$)/gi)) {
@@ -143,8 +143,14 @@ function rulesFor(sheet: StyleSheet, node: Node): Rule[] {
     .sort((a, b) => a.rank - b.rank)
 }
 
-/** The declarations that apply to an element, from the sheet and its own style attribute. */
-export function styleOf(sheet: StyleSheet, node: Node | undefined, inline: string | undefined): Declarations {
+/** The declarations that apply to an element, from the sheet and its own style attribute. Only a node knows its ancestors. */
+export function styleOf(
+  sheet: StyleSheet,
+  tag: string,
+  attributes: Record<string, string>,
+  node = nodeOf(sheet, undefined, tag, attributes),
+): Declarations {
+  const inline = attributes.style
   const style: Declarations = new Map()
   for (const {declarations} of node ? rulesFor(sheet, node) : []) {
     sheet.budget.spend('rendering', declarations.size)

@@ -32,6 +32,8 @@ const LINES = words(
   'div section article header footer main nav aside address center form fieldset figure figcaption table caption tr td th ul ol li dl dt dd details summary option body title textarea',
 )
 const QUOTE_CLASS = /\b(?:gmail_quote|yahoo_quoted)\b/
+/** A long Word document has more elements than any mail, and is read away from the daemon's thread. */
+const DOCUMENT_SCALE = 10
 const MAX_ALT_CHARS = 120
 const MAX_EMPHASIS_CHARS = 40
 
@@ -67,7 +69,7 @@ class Renderer {
     const parent = this.current
     const {list, table, row} = parent
     const node = nodeOf(this.sheet, parent.node, tag, attributes)
-    const style = styleOf(this.sheet, node, attributes.style)
+    const style = styleOf(this.sheet, tag, attributes, node)
     const look = lookOf(parent.look, tag, attributes, style)
     this.current = {look, node, isCode: tag === 'script' || tag === 'style', list, table, row, close: undefined}
     const gap = gapAround(tag, style.get('display'), attributes)
@@ -215,5 +217,5 @@ export function renderHtml(html: string, budget = new Budget()): Rendition {
 
 /** What a reader sees of the HTML, with links inline. The text is not scrubbed. */
 export function htmlToText(html: string): string {
-  return renderHtml(html).text
+  return renderHtml(html, new Budget(DOCUMENT_SCALE)).text
 }

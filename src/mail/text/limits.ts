@@ -34,10 +34,13 @@ export class Uncheckable extends Error {
 }
 
 export class Budget {
-  private readonly left: Record<keyof typeof WORK, number> = {...WORK}
+  private readonly spent = new Map<keyof typeof WORK, number>()
+
+  constructor(private readonly scale = 1) {}
 
   spend(work: keyof typeof WORK, amount = 1): void {
-    this.left[work] -= amount
-    if (this.left[work] < 0) throw new Uncheckable('too large to check')
+    const total = (this.spent.get(work) ?? 0) + amount
+    if (total > WORK[work] * this.scale) throw new Uncheckable('too large to check')
+    this.spent.set(work, total)
   }
 }

@@ -133,6 +133,22 @@ describe('scrubbing', () => {
     }
   })
 
+  test('leaves the lines of a calendar file and a one-word answer alone', () => {
+    const calendar = [
+      'BEGIN:VEVENT',
+      'DTSTART:20990701T150000Z',
+      'DTEND;VALUE=DATE:20270312',
+      'DTSTAMP;TZID=Europe/Paris:20270312T090000',
+      'RRULE:FREQ=WEEKLY;COUNT=10;BYDAY=MO',
+      'ATTENDEE;CN=Ana;RSVP=TRUE:mailto:ana@example.com',
+      'STATUS:CONFIRMED',
+      'SUMMARY:Stay, booking RXJ34P',
+      'END:VEVENT',
+    ].join('\n')
+    expect(checker.scrubText(calendar)).toBe(calendar)
+    for (const word of ['walnut', 'awkward', 'AGREED']) expect(read(mail('Lunch', word)).body).toBe(word)
+  })
+
   test('makes the snippet from scrubbed text, without splitting a character', () => {
     expect(snippetOf(checker.scrubText('Your login\n\ncode is 482913'))).toBe(`Your login code is ${REDACTED}`)
     expect(snippetOf(checker.scrubText(`a${'😀'.repeat(300)}`))).toBe(`a${'😀'.repeat(199)}`)

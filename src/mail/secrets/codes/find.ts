@@ -31,11 +31,11 @@ function isRival(candidate: Candidate): boolean {
   return !isLettersOnly(candidate) && hasCodeShape(candidate) && !isNameLike(candidate.text)
 }
 
-/** Whether no rival shares the value's paragraph. */
+/** Whether no rival stands close to the value. */
 function isSole(passage: Passage, candidate: Candidate, rivals: Candidate[]): boolean {
   const [before, after] = [rivals[indexFrom(rivals, candidate.start) - 1], rivals[indexFrom(rivals, candidate.end)]]
   const isApart = (from: number, to: number): boolean =>
-    to - from > RIVAL_REACH || /\n[> ]*\n/.test(passage.prose.slice(from, to))
+    to - from > RIVAL_REACH || /\n[> ]*\n|\n[^\n]{25}/.test(passage.prose.slice(from, to))
   return (!before || isApart(before.end, candidate.start)) && (!after || isApart(candidate.end, after.start))
 }
 

@@ -20,6 +20,7 @@ import {
   followsColon,
   isAnnounced,
   isParagraph,
+  isStandardNumber,
   standsAlone,
   standsOut,
   wordBefore,
@@ -31,8 +32,8 @@ import {isAskedFor, labelAfter, labelAround, labelBefore} from './ties.js'
 const LIKELY = 3
 const CERTAIN = 4.5
 const FIRST_WORDS = 100
-/** As in "TX 78701", "HRB 204817", a copyright line and "10115 Berlin". */
-const IN_ADDRESS = /(?<=[ ,(][A-Z]{2,4} |, [A-Z][a-z]{2,14} |©[^\n]{0,160})/y
+/** As in "TX 78701", "HRB 204817", a copyright line or a browser's name. */
+const IN_ADDRESS = /(?<=[ ,(][A-Z]{2,4} |, [A-Z][a-z]{2,14} |(?:©|Mozilla\/)[^\n]{0,160})/y
 const BEFORE_TOWN = / \p{Lu}\p{Ll}/uy
 const REFERENCE = /^[A-Z]{1,4}\d{6,}$/
 const BESIDE_DAY = /(?<=(?<!\d)\d\d?[^\d\n]{1,18})|\d{4}[^\d\n]{1,12}\d\d?(?!\d)/y
@@ -88,7 +89,8 @@ function weightOfLabel(passage: Passage, candidate: Candidate, own: Label | unde
 
 /** With no words to go by, a lone value near the top is taken for a code, unless a day's number makes it a year. */
 function weightOfSolitude(passage: Passage, candidate: Candidate, isSole: boolean): number {
-  if (!isUnknownLanguage(passage, candidate)) return isSole ? 0.5 : 0
+  const isWholeAnswer = isLettersOnly(candidate) && candidate.start === 0
+  if (isWholeAnswer || !isUnknownLanguage(passage, candidate)) return isSole ? 0.5 : 0
   if (!isSole || (candidate.size === 4 && passage.fits(BESIDE_DAY, candidate.start))) return 1
   return candidate.start < FIRST_WORDS ? 2.5 : 2
 }
@@ -104,13 +106,15 @@ function weightOfWords(passage: Passage, candidate: Candidate, own: Label | unde
     [own?.sense !== 'sign-in' && isPurposeSignIn(passage, candidate), 0.5],
     [!own && candidate.shape === 'mixed' && speaksOfSignIn(passage, sentence.start, sentence.end), 0.5],
     [warnings === 0 && passage.says('minutes', candidate.start - 100, candidate.end + 100), 0.5],
-    [means(word, 'confirm', 'auth'), 1.5],
+    [means(word, 'confirm', 'auth'), candidate.shape === 'digits' && !means(word, 'auth') ? 0.5 : 1.5],
     [means(word, 'account') && !own && !isAsked && !standsAlone(passage, candidate), -2.5],
     [!own && !isAsked && passage.saysNear('notice', candidate), -1],
     [!own && passage.context.some(isDiscussion), -1.5],
   ])
+  // A parcel's number is typed in too, but it is long and has no small letters.
+  const isTypedIn = isAsked && (candidate.size <= 9 || /[a-z]/.test(candidate.text))
   const commerce = own?.sense === 'sign-in' || isPromised(passage, candidate) ? 0 : commerceNear(passage, candidate)
-  return signs + warnings - (commerce === 2 && isAsked && candidate.size <= 9 ? 0 : Math.min(commerce, 2))
+  return signs + warnings - (commerce === 2 && isTypedIn ? 0 : Math.min(commerce, 2))
 }
 
 function isAmidCapitals(passage: Passage, {start, end}: Candidate): boolean {
@@ -128,7 +132,7 @@ function mayBeCode(passage: Passage, candidate: Candidate): boolean {
 }
 
 export function weigh(passage: Passage, candidate: Candidate, {isSole, isAnswered}: Company): Verdict {
-  if (!mayBeCode(passage, candidate)) return undefined
+  if (!mayBeCode(passage, candidate) || isStandardNumber(passage, candidate)) return undefined
   const place = weightOfPlace(passage, candidate)
   const label = labelBefore(passage, candidate) ?? labelAfter(passage, candidate)
   if (label && place < 2 && (!mayBeSecret(label) || isMeetingDetail(passage, label))) return undefined

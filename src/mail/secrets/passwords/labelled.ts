@@ -3,122 +3,21 @@ import {means} from '../cues.js'
 import {doubtfulIf, type Finding, findingsFor, likelyIf, type Verdict} from '../finding.js'
 import type {Label} from '../labels.js'
 import type {Passage} from '../passage.js'
-import {
-  endsClause,
-  endsLine,
-  followsColon,
-  isAnnounced,
-  isNamedOrdinary,
-  isParagraph,
-  standsAlone,
-  standsOut,
-  wordAfter,
-  wordBefore,
-} from '../place.js'
+import {endsLine, followsColon, isNamedOrdinary, standsAlone, standsOut, wordAfter, wordBefore} from '../place.js'
 import type {Range} from '../ranges.js'
-import {isGibberish, oddSpots} from '../spelling.js'
-import type {Concept} from '../vocabulary/concepts.js'
+import {isGibberish} from '../spelling.js'
 import {isIdentifier, isWord, isWordChain, looksGenerated, looksMadeUp, runsAfter} from './runs.js'
+import {type Slot, slotOf} from './slot.js'
+import {judgeWord} from './words.js'
 
-const COLON_GAP = /^[\p{L}\p{M}]{0,8}(?: ?\([^()\n]{1,30}\))?[ *_"']*(?:[:=]|\| |\.{2,20}:? )[\s*_>|]*$/u
-const COLUMN_GAP = /^(?:[\t\u3000]+| {3,})$/
 const CLOSE_GAP = /^[\p{L}\p{M}]{0,4}\s*(?:- )?$| (?:to|as|auf|en|a|à|para|на|na) $/u
-const CHANGED_TO = /^\p{L}{0,2} (?:to|auf|en|a|à|para|на|na|naar|in) $/u
 const BEFORE_LABEL =
   /(?<=(?:^|\s)(\S{4,60}) (?:as|is|for|als|ist|comme|est|como|es|come|è) \p{L}{1,5} (?:\p{L}{3,12} )?)/uy
-const OTHER_SCRIPT = /[\u0370-\u1dff\u3040-\ud7af]/
 const OTHER_LABEL = /\n\S+: *$/
 const NO_VALUE = /^[^\p{L}\d]*$|^\[REDACTED\]|^\W?[a-z\d._+-]+@[a-z\d-]+(?:\.[a-z\d-]+)+\W{0,2}$/u
 const DATE = /^[[(]?\d{1,4}(?:[./:-]\d{1,4}){1,5}(?:T[\d:.+Z-]+)?[.,;:)\]]?$/
 const IN_LIST = /"?[,;]["A-Za-z]/y
 const PASSPHRASE = /[\p{Ll}\d]{2,14}(?: [\p{Ll}\d]{2,14}){2,7}(?=\.?(?:\n|$))/uy
-
-/** A run, and how it stands to the label before it. */
-interface Slot extends Range {
-  text: string
-  gap: string
-  inSentence: boolean
-  isAnnounced: boolean
-  isTemporary: boolean
-  /** "Password: this", or "your password is: this". */
-  isField: boolean
-}
-
-function slotOf(passage: Passage, label: Label, run: Range): Slot {
-  const gap = passage.shapes.slice(label.end, run.start)
-  const inSentence = passage.sentenceAround(label).end >= passage.skipBack(run.start) - 1
-  return {
-    ...run,
-    text: passage.shapes.slice(run.start, run.end),
-    gap,
-    inSentence,
-    isAnnounced: inSentence && isAnnounced(passage, run),
-    isTemporary: label.qualifiers.includes('temporary'),
-    isField:
-      COLON_GAP.test(gap) ||
-      (COLUMN_GAP.test(passage.prose.slice(label.end, run.start)) && endsLine(passage, run)) ||
-      (gap.length < 16 && gap.includes(':') && means(wordBefore(passage, run), 'is')),
-  }
-}
-
-/** A plain word is a password only where the sentence can mean nothing else. */
-function judgeWord(passage: Passage, label: Label, slot: Slot): Verdict {
-  const word = {start: slot.start, end: slot.start + slot.text.replace(/\P{L}{0,3}$/u, '').length}
-  if (word.end - word.start < 4) return undefined
-  if (slot.text.endsWith(':') || (isKnownWord(passage, word) && passage.says('state', word.start, word.end)))
-    return undefined
-  const asField = passage.fits(/(?<=(?:^|\n)[^\n]{0,40})/y, label.start) ? 'certain' : 'likely'
-  if (slot.isField && endsLine(passage, slot)) return asField
-  if (isKnownWord(passage, word)) return undefined
-  if (slot.isField && endsClause(passage, word)) return asField
-  if (standsAlone(passage, word) && !slot.isAnnounced)
-    return likelyIf(/^[a-z]{6,}$/.test(slot.text) && isParagraph(passage, word) && passage.isUpFront(word))
-  if (slot.inSentence && isNoWordHere(passage, label, slot, word)) return 'doubtful'
-  if (!isPointedAt(passage, label, slot, word)) return undefined
-  return slot.isAnnounced && (slot.isTemporary || followsColon(passage, word)) ? 'likely' : 'doubtful'
-}
-
-/** "The password is hashed with bcrypt". */
-function isRemarkOn(passage: Passage, label: Label): boolean {
-  return passage.fits(/ \w{2,3} [a-z]{2,12}ed (?!to )/y, label.end)
-}
-
-/** Letters that the sentence cannot be using as a word: random ones, a chain of words, or Latin amid another script. */
-function isNoWordHere(passage: Passage, label: Label, slot: Slot, word: Range): boolean {
-  const letters = passage.shapes.slice(word.start, word.end).replace(/^\W+/, '')
-  if (!/^[a-z-]{6,}$/.test(letters) || !passage.isUpFront(word)) return false
-  if (OTHER_SCRIPT.test(passage.shapes.slice(label.start, label.end))) return slot.gap.length <= 30
-  const isClose = slot.isAnnounced || /^\p{L}{0,6} ?$/u.test(slot.gap)
-  if (isWordChain(letters)) return isClose || endsClause(passage, word)
-  return isClose
-    ? !letters.includes('-') && oddSpots(letters) > 0
-    : isGibberish(letters) && endsClause(passage, word) && !isRemarkOn(passage, label)
-}
-
-/** "The password is lantern" and "I changed the password to lantern", but not "your password is encrypted". */
-function isPointedAt(passage: Passage, label: Label, slot: Slot, word: Range): boolean {
-  const isRemark = /(?:ed|ing|ly|able)\W*$/.test(slot.text) || passage.shapes[label.noun.end - 1] === 's'
-  const endsThought =
-    endsClause(passage, word) ||
-    means(wordAfter(passage, word), 'common') ||
-    passage.fits(/ \p{L}{2,3}[ .,]/uy, word.end)
-  const isBare = /^[a-z]{6,}$/.test(slot.text) && !isRemark
-  if (!slot.isAnnounced) {
-    const follows = (concept: Concept, reach: number): boolean =>
-      passage.says(concept, label.start - reach, label.start)
-    const isChanged = CHANGED_TO.test(slot.gap) && (follows('notice', 24) || follows('auth', 16))
-    const isPaired = (follows('auth', 40) || follows('account', 40)) && !follows('auth', 12) && !follows('account', 12)
-    const isUsed = /^(?:'s)? $/.test(slot.gap) && isBare && (slot.isTemporary || slot.gap !== ' ' || isPaired)
-    return (isChanged || isUsed) && endsThought && !isRemark
-  }
-  const isClose = slot.isTemporary || (slot.gap.length <= 12 && !isRemark)
-  const isMarked =
-    standsOut(passage, word) ||
-    /^["'«*]/.test(slot.text) ||
-    (endsLine(passage, word) && (followsColon(passage, word) || (isBare && passage.isUpFront(word))))
-  const isName = /^\P{L}*\p{Lu}\p{Ll}/u.test(slot.text)
-  return isMarked ? isClose || !isName : isClose && endsThought
-}
 
 function judgeInSentence(passage: Passage, slot: Slot): Verdict {
   const {text, gap} = slot

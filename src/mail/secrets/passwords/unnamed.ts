@@ -45,7 +45,9 @@ function isPasswordByShape(passage: Passage, run: Range, text: string): boolean 
   return (
     isOdd ||
     (/^[a-z]+$/.test(text) &&
-      (isGibberish(text) || followsColon(passage, run) || passage.fits(AFTER_OTHER_SCRIPT, run.start)))
+      ((isGibberish(text) && run.start > 15) ||
+        followsColon(passage, run) ||
+        passage.fits(AFTER_OTHER_SCRIPT, run.start)))
   )
 }
 

@@ -16,7 +16,7 @@ export const ROMANCE: Record<string, Language> = {
     backup: 'secours, récupération',
     confirm: 'accès, accéder, autoris*',
     account: 'compte, courriel, inscription, identifiant',
-    enter: 'saisi*, entrez, entrer, utilisez, renseign*, tapez',
+    enter: 'saisi*, entrez, entrer, utilisez, renseign*, tapez, *copiez, collez',
     expiry: 'valable*, valide, validité',
     hours: 'heure*',
     secrecy: 'ne partagez, ne le partagez, ne communiquez, ne le communiquez, ne transmettez, jamais, à personne',
