@@ -293,7 +293,11 @@ test('a calendar file with a booking number makes a record, and a meeting that m
     },
   ]
   await pm.receive({from: 'ravi@work.example', subject: 'Release train', text: 'Join us.', attachments: entry('Plan')})
-  await pm.receive({subject: 'Thank you', text: 'Booking reference: 7HQ2KD', attachments: entry('Wien to Graz')})
+  await pm.receive({
+    subject: 'Thank you',
+    text: 'Booking reference: 7HQ2KD',
+    attachments: entry('Your journey from Wien to Graz'),
+  })
   expect(await pm.records('travel')).toMatchObject([{confirmation_number: '7HQ2KD'}])
 })
 
