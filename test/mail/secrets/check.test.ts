@@ -146,6 +146,8 @@ describe('scrubbing', () => {
       'END:VEVENT',
     ].join('\n')
     expect(checker.scrubText(calendar)).toBe(calendar)
+    const csv = 'id,name,qty\n482913,Mug,4\n482914,Cup,2'
+    expect(checker.checkDocument(csv, 'stock.csv')).toMatchObject({text: csv})
     for (const word of ['walnut', 'awkward', 'AGREED']) expect(read(mail('Lunch', word)).body).toBe(word)
   })
 

@@ -89,8 +89,8 @@ function weightOfLabel(passage: Passage, candidate: Candidate, own: Label | unde
 
 /** With no words to go by, a lone value near the top is taken for a code, unless a day's number makes it a year. */
 function weightOfSolitude(passage: Passage, candidate: Candidate, isSole: boolean): number {
-  const isWholeAnswer = isLettersOnly(candidate) && candidate.start === 0
-  if (isWholeAnswer || !isUnknownLanguage(passage, candidate)) return isSole ? 0.5 : 0
+  if (isLettersOnly(candidate) && candidate.start === 0) return 0
+  if (!isUnknownLanguage(passage, candidate)) return isSole ? 0.5 : 0
   if (!isSole || (candidate.size === 4 && passage.fits(BESIDE_DAY, candidate.start))) return 1
   return candidate.start < FIRST_WORDS ? 2.5 : 2
 }

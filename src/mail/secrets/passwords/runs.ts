@@ -11,7 +11,7 @@ const RUN = /^[!-~\u00a1-\u052f\u20ac]*/
 const RUN_START = /(?<=[\s:=]|[^\0-\u052f])[!-~\u00a1-\u052f]/g
 const WORD = /^[^\p{L}\d]{0,2}(?:\p{Lu}?[\p{Ll}\p{M}]+(?:['/-]\p{Lu}?[\p{Ll}\p{M}]+)*|\p{Lu}+)[.,;:!?)"'*»”]{0,3}$/u
 const FILE_OR_IDENTIFIER =
-  /^\w{3,30}=\w+\W?$|^\W?[\w.:~-]*\/[\w./-]*\W?$|^[\w.-]+\.[a-z]{2,4}\W?$|[a-z]{2}_[a-z]{3}|&\w+;|^[A-Z-]{3,30}(?::|;[A-Z-]{2,20}=|=[\w,]+;)|\.[a-z]{1,4}:\d|^\W?[a-z]+@[a-z]+\d*\W?$|^[a-z]{3,}(?:-[a-z\d]+)+\d[a-z\d]*$|^[\da-f:]+::[\da-f:]+$/
+  /^\w{3,30}=\w+\W?$|^\W?[\w.:~-]*\/[\w./-]*\W?$|^[\w.-]+\.[a-z]{2,4}\W?$|[a-z]{2}_[a-z]{3}|&\w+;|^[\w."-]*(?:[,;][\w."-]+)+,?$|^[A-Z-]{3,30}(?::|;[A-Z-]{2,20}=|=[\w,]+;)|\.[a-z]{1,4}:\d|^\W?[a-z]+@[a-z]+\d*\W?$|^[a-z]{3,}(?:-[a-z\d]+)+\d[a-z\d]*$|^[\da-f:]+::[\da-f:]+$/
 const INNER_SYMBOL = /[\p{L}\d][!#$%&*+?@^~;=<>]+[\p{L}\d]/u
 
 /** The runs that follow a label. Only the first colon separates: any later one is part of the value. */
@@ -68,7 +68,7 @@ export function isWordChain(text: string): boolean {
   return /^\W?[A-Za-z][a-z]{2,11}(?:-[A-Za-z][a-z]{2,11}){2,7}\W{0,2}$/.test(text)
 }
 
-/** A setting, path, file, host or other name that programs use. */
+/** A setting, path, file, CSV row, host or other name that programs use. */
 export function isIdentifier(text: string): boolean {
   return FILE_OR_IDENTIFIER.test(text)
 }
