@@ -146,6 +146,7 @@ describe('scrubbing', () => {
       'END:VEVENT',
     ].join('\n')
     expect(checker.scrubText(calendar)).toBe(calendar)
+    expect(checker.scrubText('BEGIN:VCALENDAR\nDURATION:PT1H30M')).toBe('BEGIN:VCALENDAR\nDURATION:PT1H30M')
     const csv = 'id,name,qty\n482913,Mug,4\n482914,Cup,2'
     expect(checker.checkDocument(csv, 'stock.csv')).toMatchObject({text: csv})
     for (const word of ['walnut', 'awkward', 'AGREED']) expect(read(mail('Lunch', word)).body).toBe(word)

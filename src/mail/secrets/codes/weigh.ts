@@ -37,6 +37,8 @@ const IN_ADDRESS = /(?<=[ ,(][A-Z]{2,4} |, [A-Z][a-z]{2,14} |(?:©|Mozilla\/)[^\
 const BEFORE_TOWN = / \p{Lu}\p{Ll}/uy
 const REFERENCE = /^[A-Z]{1,4}\d{6,}$/
 const BESIDE_DAY = /(?<=(?<!\d)\d\d?[^\d\n]{1,18})|\d{4}[^\d\n]{1,12}\d\d?(?!\d)/y
+/** A calendar's or a contact's field, such as "BEGIN:VEVENT" (RFC 5545 §3.1). */
+const CONTENT_LINE = /(?<=(?:^|\n)[A-Z-]{3,30}(?:;[^\n:]{1,80})?:)/y
 const WRAPPED = /(?<=[^\n]{40}\p{L}\n)/uy
 
 /** What the text's other values say. */
@@ -123,6 +125,7 @@ function isAmidCapitals(passage: Passage, {start, end}: Candidate): boolean {
 
 /** Letters alone are mostly a word, a heading or a brand. */
 function mayBeCode(passage: Passage, candidate: Candidate): boolean {
+  if (passage.fits(CONTENT_LINE, candidate.start)) return false
   if (!isLettersOnly(candidate)) return !isNameLike(candidate.text) || standsAlone(passage, candidate)
   if (isKnownWord(passage, candidate) || candidate.size < 5) return false
   if (candidate.shape === 'capitals' && isAmidCapitals(passage, candidate)) return false
