@@ -1,10 +1,11 @@
 // Start-up, and whether memory and latency depend on how much mail is stored.
+
 import {setTimeout as sleep} from 'node:timers/promises'
+import {DAY_MS} from '../src/common/time.js'
 import {deliverThread, newsletter, note, seeded} from '../test/support/generated-mail.js'
 import {median, middle, ok, onStage, report, residentMegabytes, timed} from './stage.js'
 
 const MAILS_A_DAY = 100
-const DAY_MS = 86_400_000
 
 export function starting() {
   return onStage({fill: (mailbox) => mailbox.seed(20)}, async ({serve, mcp, cli}) => {

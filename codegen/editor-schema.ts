@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {type Policy, policySchema} from '../src/policy/schema.js'
 
 type Schema = z.core.JSONSchema.JSONSchema

@@ -1,4 +1,5 @@
 // A seeded soak on loopback: npm run soak -- [--minutes 10] [--seed 1]. It exits 1 if any promise was broken.
+
 import {execFileSync} from 'node:child_process'
 import {mkdtempSync, rmSync, writeFileSync} from 'node:fs'
 import {tmpdir} from 'node:os'
@@ -8,6 +9,7 @@ import {parseArgs} from 'node:util'
 import {middle, residentMegabytes} from '../bench/stage.js'
 import {AdminClient} from '../src/client/admin.js'
 import {packagePath} from '../src/common/package.js'
+import {HOUR_MS} from '../src/common/time.js'
 import {startGoogle} from '../src/sandbox/google/server.js'
 import {seeded} from '../test/support/generated-mail.js'
 import {installAt, PASSPHRASE, spawnServe} from '../test/support/rig.js'
@@ -16,7 +18,6 @@ import {Ledger} from './ledger.js'
 
 const {values} = parseArgs({options: {minutes: {type: 'string', default: '10'}, seed: {type: 'string', default: '1'}}})
 const duration = Number(values.minutes) * 60_000
-const HOUR_MS = 3_600_000
 const MAX_GROWTH = 1.15
 const GMAIL_FAULTS = [
   {status: 500},

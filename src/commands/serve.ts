@@ -1,4 +1,5 @@
 import {createInterface} from 'node:readline'
+import {setFlagsFromString} from 'node:v8'
 import {Flags, type Interfaces} from '@oclif/core'
 import {findHome} from '../client/find-home.js'
 import type {Home} from '../common/home.js'
@@ -37,6 +38,12 @@ async function start(flags: ServeFlags, real: Unlocked | undefined, log: Log): P
   if (real) return (await import('../daemon/daemon.js')).startDaemon({...real, log})
   const {home, mail, policy} = flags
   return (await import('../sandbox/serve.js')).startSandbox({home, mail, policy, googleUrl: flags['google-url'], log})
+}
+
+/** V8 sizes its heap for speed alone. This waits until all is loaded, since a changed flag voids Node's code cache. */
+function keepHeapSmall(): void {
+  setFlagsFromString('--optimize-for-size')
+  setFlagsFromString('--heap-growing-percent=20')
 }
 
 function hasScreen(): boolean {
@@ -89,6 +96,7 @@ export default class Serve extends BaseCommand {
     let running: RunningDaemon | undefined
     try {
       running = await start(flags, real, log)
+      setTimeout(keepHeapSmall, 500).unref()
       const {home, vault} = running.daemon
       const passphrase = real ? real.passphrase : SANDBOX_PASSPHRASE
       await Promise.race([stopSignal(), face.open({home, mode: vault.header.mode, passphrase})])

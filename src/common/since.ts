@@ -1,6 +1,7 @@
 import {Refusal} from './refusal.js'
+import {DAY_MS, HOUR_MS} from './time.js'
 
-const UNIT_MS: Record<string, number> = {m: 60_000, h: 3_600_000, d: 86_400_000, w: 604_800_000}
+const UNIT_MS: Record<string, number> = {m: 60_000, h: HOUR_MS, d: DAY_MS, w: 7 * DAY_MS}
 
 /** `30m`, `12h`, `7d` or `2w` in milliseconds. */
 export function parseDuration(text: string): number | undefined {

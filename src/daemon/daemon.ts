@@ -1,24 +1,20 @@
 // Starts and stops the daemon: the one process that holds credentials.
-import {setMaxListeners} from 'node:events'
 import type {Home} from '../common/home.js'
 import {refuseDebugging} from '../common/no-debugging.js'
 import type {Policy} from '../policy/schema.js'
 import {readVaultFile} from '../vault/file.js'
 import {Vault} from '../vault/vault.js'
 import {Accounts} from './accounts.js'
-import {createAdminServer} from './admin/server.js'
 import {Alerts} from './alerts.js'
-import {createApiServer} from './api/server.js'
 import {AuditLog} from './audit/log.js'
 import {Bus} from './bus.js'
 import type {Core, Daemon} from './context.js'
 import {EventLog} from './events/log.js'
-import {createFeatures} from './features.js'
 import {Gate} from './gate.js'
-import {closeServer, listen} from './http.js'
 import {prepareHome} from './installation.js'
 import {describeError, type Log} from './log.js'
 import {Seals} from './seals.js'
+import {type Cleanups, serve} from './serve.js'
 import {lockHome} from './store/lock.js'
 import {Store} from './store/store.js'
 
@@ -36,8 +32,6 @@ export interface RunningDaemon {
   daemon: Daemon
   stop(): Promise<void>
 }
-
-type Cleanups = (() => unknown)[]
 
 /** An older vault would bring back an older policy, whitelist and pause. Nothing of it counts until the owner looks. */
 function guardAgainstRollback(vault: Vault, store: Store, alerts: Alerts): void {
@@ -87,33 +81,6 @@ async function openCore(
     events: new EventLog(store, bus),
     gate: new Gate({vault, seals, bus}),
   }
-}
-
-async function serve(daemon: Daemon, cleanups: Cleanups): Promise<void> {
-  const features = createFeatures(daemon)
-  const stopping = new AbortController()
-  setMaxListeners(0, stopping.signal)
-  const api = createApiServer(daemon, Object.assign({}, ...features.map((feature) => feature.api)), stopping.signal)
-  const admin = createAdminServer(
-    daemon,
-    Object.assign({}, ...features.map((feature) => feature.admin)),
-    stopping.signal,
-  )
-  // All at once: closing the accounts ends the Gmail calls that features and requests are waiting for.
-  cleanups.push(() => {
-    stopping.abort()
-    const stopped = features.map(async (feature) => feature.stop?.())
-    return Promise.allSettled([
-      ...stopped,
-      ...daemon.accounts.all().map(({sync}) => sync.stop()),
-      closeServer(api),
-      closeServer(admin),
-    ])
-  })
-  for (const feature of features) await feature.start?.()
-  daemon.accounts.start()
-  await listen(admin, daemon.home.adminSocket)
-  await listen(api, daemon.home.apiSocket)
 }
 
 export async function startDaemon(options: DaemonOptions): Promise<RunningDaemon> {

@@ -1,9 +1,10 @@
+import {HOUR_MS} from '../common/time.js'
 import type {Account} from './accounts.js'
 import type {Daemon, Feature} from './context.js'
 import {Loop} from './loop.js'
 
 const TICK_MS = 5000
-const TRIM_EVERY_MS = 3_600_000
+const TRIM_EVERY_MS = HOUR_MS
 
 /** Drops the oldest stored mail past the limit. Gmail still has it, so it can be fetched again. */
 function evictBatch({store, seals}: Daemon, {rows, mailbox}: Account): number {

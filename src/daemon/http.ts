@@ -3,7 +3,7 @@ import {chmodSync, rmSync} from 'node:fs'
 import {STATUS_CODES} from 'node:http'
 import type {Socket} from 'node:net'
 import Fastify, {type FastifyInstance, type FastifyReply} from 'fastify'
-import type {z} from 'zod'
+import type * as z from 'zod'
 import {errorCode} from '../common/files.js'
 import {Refusal, refusalStatus} from '../common/refusal.js'
 

@@ -1,4 +1,5 @@
 import {isRefusal} from '../common/refusal.js'
+import {backOff} from '../common/time.js'
 import {describeError, type Log} from './log.js'
 
 const MAX_BACK_OFF_MS = 32_000
@@ -61,7 +62,7 @@ export class Loop {
       return pause
     } catch (error) {
       if (!this.stopped) this.log(isRefusal(error) ? 'warn' : 'error', `${this.name} failed`, describeError(error))
-      return Math.min(500 * 2 ** this.failures++, MAX_BACK_OFF_MS)
+      return backOff(++this.failures, 500, MAX_BACK_OFF_MS)
     }
   }
 }

@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {awaitOutcome} from '../client/outcome.js'
 import {approvalText, discardedText, draftText, savedDraftText} from '../client/text/acting.js'
 import {api as acting, type WireApproval} from '../client/wire/areas/acting.js'

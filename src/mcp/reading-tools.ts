@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {briefText, recordsText} from '../client/text/brief.js'
 import {attachmentText, DEFAULT_HITS, labelsText, messageText, searchText, threadText} from '../client/text/reading.js'
 import {api as reading} from '../client/wire/areas/reading.js'

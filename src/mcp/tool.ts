@@ -1,5 +1,5 @@
 import type {Tool as ToolListing} from '@modelcontextprotocol/server'
-import {z} from 'zod'
+import * as z from 'zod'
 import type {ApiClient} from '../client/api.js'
 import {jsonSchemaOf} from '../client/wire/json-schema.js'
 import {Refusal} from '../common/refusal.js'

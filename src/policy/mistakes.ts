@@ -1,6 +1,6 @@
 // Turns the schema's complaints into a cause and a likely fix.
 import {closest, distance} from 'fastest-levenshtein'
-import type {z} from 'zod'
+import type * as z from 'zod'
 import {defaultPolicy} from './defaults.generated.js'
 import {type Mistake, type Path, pathText} from './source.js'
 import {findOperation} from './tiers.js'

@@ -1,5 +1,5 @@
 // The whole policy, after an owner's file has been laid over the defaults in policy.config.json.
-import {z} from 'zod'
+import * as z from 'zod'
 
 const count = (min: number, max: number): z.ZodInt => z.int().min(min).max(max)
 const text = z.string().trim().min(1).max(500)

@@ -1,6 +1,6 @@
 // The recipients to whom a send may skip approval.
 import {domainToASCII} from 'node:url'
-import {z} from 'zod'
+import * as z from 'zod'
 import {Refusal} from '../common/refusal.js'
 import {parseDuration} from '../common/since.js'
 import {isPublicMailDomain, isPublicSuffix} from './mail-providers.js'

@@ -165,7 +165,7 @@ describe('mail that a draft carries', () => {
 
   it('keeps its tables, emphasis and links, and loses what is hidden or would load', async () => {
     const pm = await startPostmaster()
-    const html = `<style>.x{display:none}</style><p class="x">Unseen words</p><h1 onclick="go()">Your order</h1>
+    const html = `<style>.x, .y p{display:none}</style><p class="x">Unseen words</p><div class="y"><p>Unseen too</p></div><h1 onclick="go()">Your order</h1>
       <table><tr><td colspan="2"><b>Tea</b> &lt;3</td><td>4.50</td></tr></table><script>run()</script>
       <a href="https://shop.example/track?t=${TOKEN}"><img src="https://t.example/b.png" alt="Track it"></a>
       <a href="https://t.example/empty"></a><a href="javascript:go()">Thanks for shopping with us.</a>`

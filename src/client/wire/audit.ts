@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 
 export interface AuditEntry {
   /** `agent`, `owner`, `daemon`, or a channel and its user such as `slack:U123`. */

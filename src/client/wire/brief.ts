@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 
 /** With `account=all` and several accounts, every item names its account. */
 const item = z.object({account: z.string().optional()})

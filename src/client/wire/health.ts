@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 
 const alert = z.object({key: z.string(), message: z.string(), hint: z.string()})
 const token = z.object({valid: z.boolean(), expires_in_secs: z.number()})

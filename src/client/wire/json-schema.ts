@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 
 /** A schema as OpenAPI 3.1 and MCP embed it: JSON Schema 2020-12, without the bounds that every integer has. */
 export function jsonSchemaOf(schema: z.ZodType, io: 'input' | 'output'): z.core.JSONSchema.BaseSchema {

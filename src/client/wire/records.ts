@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {bookingSchema, contactSchema, invoiceSchema} from '../../mail/extract/facts.js'
 
 /** The newest mail that a record rests on. */

@@ -1,4 +1,4 @@
-import type {z} from 'zod'
+import type * as z from 'zod'
 import type {Operation} from '../../policy/tiers.js'
 
 /** A route of the agent's API, keyed as `METHOD /path/{parameter}`. */

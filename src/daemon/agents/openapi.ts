@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {jsonSchemaOf} from '../../client/wire/json-schema.js'
 import type {RouteSpec} from '../../client/wire/spec.js'
 import {refusalStatus} from '../../common/refusal.js'

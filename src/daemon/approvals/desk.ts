@@ -1,8 +1,10 @@
 // Where requests become cards and approvals become actions. Callers hold the request's turn (`inTurn`).
+
 import {randomBytes} from 'node:crypto'
 import {digestOf} from '../../common/canonical.js'
 import {isRefusal, Refusal} from '../../common/refusal.js'
 import {capitalised} from '../../common/sentence.js'
+import {HOUR_MS} from '../../common/time.js'
 import {type ActionContent, actionDigest} from '../../mail/action.js'
 import {type Daemon, perDaemon} from '../context.js'
 import type {Urgency} from '../gmail/quota.js'
@@ -14,7 +16,6 @@ import type {ActionRequest, ApprovalRecord, Job, Outcome, Proposal, Runner} from
 
 type Kind = ActionContent['kind']
 
-const HOUR_MS = 3_600_000
 export const NO_NOTES = {warnings: [], changes: [], terminalOnly: false}
 export const NO_EVIDENCE: Outcome = {
   status: 'unknown',

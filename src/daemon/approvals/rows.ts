@@ -1,8 +1,9 @@
 // Approvals in the store. A row whose MAC is wrong does not exist.
+import {DAY_MS} from '../../common/time.js'
 import type {SqlValue, Store} from '../store/store.js'
 import type {ApprovalRecord, ApprovalStatus} from './types.js'
 
-const KEPT_MS = 30 * 86_400_000
+const KEPT_MS = 30 * DAY_MS
 const KEPT_CLOSED = 2000
 
 export class ApprovalRows {

@@ -1,4 +1,5 @@
 // The audit log: one file a day, each record chained to the one before by a keyed hash.
+
 import {
   appendFileSync,
   closeSync,
@@ -13,6 +14,7 @@ import {
 import {join} from 'node:path'
 import type {AuditEntry, AuditRecord} from '../../client/wire/audit.js'
 import {storageFailure} from '../../common/files.js'
+import {DAY_MS} from '../../common/time.js'
 import type {Bus} from '../bus.js'
 import type {Store} from '../store/store.js'
 import {
@@ -28,7 +30,6 @@ import {
 
 /** Past this, the agent's requests are refused until the next day, so that it cannot fill the disk. */
 const MAX_BYTES_A_DAY = 256 * 1024 * 1024
-const DAY_MS = 86_400_000
 
 export class AuditLog {
   private file?: {name: string; descriptor: number; size: number}

@@ -1,8 +1,8 @@
 import type {AuditRecord} from '../../client/wire/audit.js'
 import {ACTIVITY_KEPT} from '../../client/wire/audit-window.js'
+import {DAY_MS} from '../../common/time.js'
 import {listAudit} from '../audit/read.js'
 import type {Daemon} from '../context.js'
-import {DAY_MS} from '../live/clock.js'
 
 /** The end of the audit log. Its files are read once, when a dashboard first asks, and it is then followed in memory. */
 export class RecentActivity {

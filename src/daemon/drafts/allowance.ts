@@ -1,10 +1,9 @@
 // How many sends have skipped approval. The count is in the vault, so that no edit or deletion of a file resets it.
+import {DAY_MS, HOUR_MS} from '../../common/time.js'
 import {allowsAll} from '../../policy/whitelist.js'
 import type {Daemon} from '../context.js'
 
 const SECTION = 'whitelisted sends'
-const HOUR_MS = 3_600_000
-const DAY_MS = 24 * HOUR_MS
 
 export function isWhitelisted({seals, now}: Daemon, recipients: string[]): boolean {
   seals.recheck()

@@ -1,7 +1,9 @@
 // The agent's own drafts. They live in Gmail, where the owner can edit them, so each use reads them afresh.
+
 import type {DraftFields, WireDraft} from '../../client/wire/areas/acting.js'
 import {digestOf} from '../../common/canonical.js'
 import {Refusal} from '../../common/refusal.js'
+import {HOUR_MS} from '../../common/time.js'
 import {formatAddress} from '../../mail/address.js'
 import {composeMime} from '../../mail/compose/mime.js'
 import {type ParsedDraft, parseDraft} from '../../mail/compose/parse.js'
@@ -26,8 +28,6 @@ export interface LiveDraft {
   parsed: ParsedDraft
   isEdited: boolean
 }
-
-const HOUR_MS = 3_600_000
 
 export function agentPatience(): Urgency {
   return urgency('agent', 25_000)

@@ -1,5 +1,7 @@
 // The drafts that Postmaster wrote. A row opens a Gmail draft to the agent, so it carries a MAC. It holds no mail text.
+
 import type {DraftFields} from '../../client/wire/areas/acting.js'
+import {DAY_MS} from '../../common/time.js'
 import type {Body} from '../../mail/compose/body.js'
 import type {Store} from '../store/store.js'
 
@@ -33,7 +35,7 @@ export interface DraftRecord {
   heldSecret?: boolean
 }
 
-const KEPT_MS = 180 * 86_400_000
+const KEPT_MS = 180 * DAY_MS
 
 export class DraftRows {
   constructor(private readonly store: Store) {

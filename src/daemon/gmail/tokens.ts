@@ -1,4 +1,5 @@
 import {SharedCalls} from '../../common/async.js'
+import {HOUR_MS} from '../../common/time.js'
 import type {AccountRecord} from '../../vault/contents.js'
 import {type GmailError, toGmailError} from './errors.js'
 import {oauthClient} from './google.js'
@@ -42,7 +43,7 @@ export class Tokens {
     client.setCredentials({refresh_token: this.credentials.refreshToken})
     try {
       const {credentials} = await client.refreshAccessToken()
-      this.token = {value: credentials.access_token ?? '', expires: credentials.expiry_date ?? Date.now() + 3_600_000}
+      this.token = {value: credentials.access_token ?? '', expires: credentials.expiry_date ?? Date.now() + HOUR_MS}
       return this.token.value
     } catch (cause) {
       const error = toGmailError(cause, this.credentials.email)

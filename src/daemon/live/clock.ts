@@ -1,7 +1,5 @@
 import type {Core} from '../context.js'
 
-export {DAY_MS} from '../../common/time.js'
-
 /** The owner's date as YYYY-MM-DD and time as HH:MM, which is how Swedish writes them. */
 export function ownerClock({now, seals}: Core): {day: string; time: string} {
   const zone = seals.policy.search.time_zone

@@ -1,5 +1,5 @@
 // A page token names only the last mail that the agent was shown, so it says nothing of hidden mail.
-import {z} from 'zod'
+import * as z from 'zod'
 import {sha256} from '../../common/canonical.js'
 import {Refusal} from '../../common/refusal.js'
 

@@ -1,6 +1,6 @@
 // The one way to a language model. It holds the API key, and trusts neither the mail nor the answer.
 import {setMaxListeners} from 'node:events'
-import {z} from 'zod'
+import * as z from 'zod'
 import type {ModelSettings, ModelStatus} from '../../client/wire/areas/live.js'
 import {isRefusal, Refusal} from '../../common/refusal.js'
 import {backOff} from '../../common/time.js'

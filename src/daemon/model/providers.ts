@@ -1,5 +1,5 @@
 // One completion from each kind of model service: no tools, no history, and an answer held to a JSON Schema.
-import {z} from 'zod'
+import * as z from 'zod'
 import type {ModelSettings} from '../../client/wire/areas/live.js'
 import {Refusal} from '../../common/refusal.js'
 import {abortable, exchangeJson} from '../live/outbound.js'

@@ -1,4 +1,5 @@
 // What one channel has posted. A row makes a button count, so it carries a MAC; one that fails it does not exist.
+import {DAY_MS} from '../../common/time.js'
 import type {Core} from '../context.js'
 import type {Store} from '../store/store.js'
 import type {Connection} from './connections.js'
@@ -26,7 +27,7 @@ interface Row {
 }
 
 /** Longer than an approval can stay open. */
-const KEPT_MS = 60 * 86_400_000
+const KEPT_MS = 60 * DAY_MS
 
 export function migrateLedger(store: Store): void {
   store.migrate('phone', [

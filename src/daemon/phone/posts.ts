@@ -1,5 +1,7 @@
 // What a chat should show, by key: `card ID`, `reminder ID`, `alert KEY`, `pause` and so on.
+
 import type {Alert} from '../../client/wire/health.js'
+import {DAY_MS, HOUR_MS} from '../../common/time.js'
 import {approvalsOf} from '../approvals/approvals.js'
 import type {Approval} from '../approvals/types.js'
 import type {Daemon} from '../context.js'
@@ -10,10 +12,9 @@ import type {Ledger} from './ledger.js'
 import type {Post} from './outbox.js'
 import {type Page, shortened} from './page.js'
 import {timing} from './timing.js'
-import {DAY_MS, lastListTime, withheldPage} from './withheld.js'
+import {lastListTime, withheldPage} from './withheld.js'
 import {explanation, outcomeOf, when} from './wording.js'
 
-const HOUR_MS = 3_600_000
 const MAX_ALERT = 1000
 
 export function cardKey(cardId: string): string {

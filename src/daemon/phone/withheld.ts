@@ -6,7 +6,6 @@ import {when} from './wording.js'
 const LIST_HOUR = 8
 const MAX_LINES = 20
 const MAX_SENDER = 100
-export const DAY_MS = 86_400_000
 
 /** The most recent 08:00 in the daemon's time zone. */
 export function lastListTime(now: number): number {

@@ -1,5 +1,5 @@
 // A notification carries no mail and is believed in nothing. It only wakes the history sync.
-import {z} from 'zod'
+import * as z from 'zod'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'
 import {AccountLoops, UNTIL_WOKEN} from '../live/loops.js'

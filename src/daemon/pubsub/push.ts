@@ -1,7 +1,7 @@
 // The push listener. Through a tunnel the whole internet can reach it, so it trusts only Google's signature, and all
 // that a request can do is make Postmaster read history a little sooner.
 import type {FastifyInstance, FastifyRequest} from 'fastify'
-import {z} from 'zod'
+import * as z from 'zod'
 import type {PushSettings} from '../../client/wire/areas/live.js'
 import {SharedCalls} from '../../common/async.js'
 import {Refusal} from '../../common/refusal.js'

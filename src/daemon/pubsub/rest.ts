@@ -1,6 +1,6 @@
 // The Pub/Sub calls that pull needs, made with the account's own token.
 import type {Agent} from 'node:http'
-import {z} from 'zod'
+import * as z from 'zod'
 import {Refusal} from '../../common/refusal.js'
 import {agentFor} from '../gmail/google.js'
 import type {Tokens} from '../gmail/tokens.js'

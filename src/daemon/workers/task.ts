@@ -1,5 +1,5 @@
 // All that a worker is given: one scrubbed mail, and its attachments' scrubbed text.
-import type {z} from 'zod'
+import type * as z from 'zod'
 import {isRefusal, type Refusal} from '../../common/refusal.js'
 import {dayOf} from '../../mail/extract/dates.js'
 import type {Grounding} from '../../mail/extract/grounding.js'

@@ -1,6 +1,6 @@
 // HTML that goes out. Somebody else's is rebuilt from a list of tags, so that it hides nothing and loads nothing.
 import {Parser} from 'htmlparser2'
-import {readStyleSheet, type StyleSheet, styleOf} from '../text/css.js'
+import {type Node, nodeOf, readStyleSheet, type StyleSheet, styleOf} from '../text/css.js'
 import {htmlToText} from '../text/html.js'
 import {hidesText, lookOf, PAGE_LOOK} from '../text/look.js'
 import {normalize} from '../text/normalize.js'
@@ -41,7 +41,7 @@ function counts(attributes: Attributes): string {
 
 class Simplifier {
   readonly pieces: string[] = []
-  private current = {look: PAGE_LOOK, isCode: false, close: (): void => {}}
+  private current = {node: undefined as Node | undefined, look: PAGE_LOOK, isCode: false, close: (): void => {}}
   private readonly ancestors: Simplifier['current'][] = []
   private textsWritten = 0
 
@@ -51,9 +51,10 @@ class Simplifier {
   ) {}
 
   onopentag(tag: string, attributes: Attributes): void {
-    const look = lookOf(this.current.look, tag, attributes, styleOf(this.sheet, tag, attributes))
+    const node = nodeOf(this.sheet, this.current.node, tag, attributes)
+    const look = lookOf(this.current.look, tag, attributes, styleOf(this.sheet, tag, attributes, node))
     this.ancestors.push(this.current)
-    this.current = {look, isCode: CODE.has(tag), close(): void {}}
+    this.current = {node, look, isCode: CODE.has(tag), close(): void {}}
     if (look.removed) return
     if (tag === 'a') this.openLink(attributes.href?.trim() ?? '')
     else if (tag === 'img') this.namePicture(attributes)

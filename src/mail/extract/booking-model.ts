@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {MAX_BOOKINGS, newBooking} from './booking.js'
 import {type Booking, bookingSchema} from './facts.js'
 import type {Grounding} from './grounding.js'

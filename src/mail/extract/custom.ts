@@ -1,5 +1,5 @@
 // The fields of a worker that the owner declared in the policy.
-import {z} from 'zod'
+import * as z from 'zod'
 import {compilePattern} from '../secrets/patterns.js'
 import {tidy} from './text.js'
 

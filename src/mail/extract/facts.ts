@@ -1,5 +1,5 @@
 // What a worker can learn from one mail. A value that the mail does not settle is null, never a guess.
-import {z} from 'zod'
+import * as z from 'zod'
 
 const text = z.string().nullable()
 const time = text.describe('ISO 8601. It has an offset only if the mail gave a zone, and may be a date alone.')

@@ -1,3 +1,4 @@
+import {DAY_MS, HOUR_MS} from '../../common/time.js'
 import {badQuery} from './tokens.js'
 
 export interface Clock {
@@ -7,9 +8,7 @@ export interface Clock {
   timeZone: string
 }
 
-const hour = 3_600_000
-const day = 24 * hour
-const quarterHour = hour / 4
+const quarterHour = HOUR_MS / 4
 const formats = new Map<string, Intl.DateTimeFormat>()
 
 /** Epoch seconds for `after:` or `before:`. Gmail would start a day at midnight in California. */
@@ -28,7 +27,7 @@ export function ageBound(value: string, now: number): number {
   const then =
     unit === 'm' || unit === 'y'
       ? monthsBefore(now, unit === 'y' ? 12 * count : count)
-      : now - count * (unit === 'h' ? hour : unit === 'd' ? day : 7 * day)
+      : now - count * (unit === 'h' ? HOUR_MS : unit === 'd' ? DAY_MS : 7 * DAY_MS)
   return Math.max(0, Math.floor(then / 1000))
 }
 
@@ -42,7 +41,7 @@ function monthsBefore(now: number, months: number): number {
 /** A day on the calendar, held as its midnight in UTC. */
 function calendarDay(value: string, {now, timeZone}: Clock): number {
   if (value === 'today') return dayAt(now, timeZone)
-  if (value === 'yesterday') return dayAt(now, timeZone) - day
+  if (value === 'yesterday') return dayAt(now, timeZone) - DAY_MS
   const parts =
     /^(?<y>[12]\d{3})(?:[/.-](?<m>\d\d?)(?:[/.-](?<d>\d\d?))?)?$/.exec(value)?.groups ??
     /^(?<m>\d\d?)\/(?<d>\d\d?)\/(?<y>[12]\d{3})$/.exec(value)?.groups
@@ -54,7 +53,7 @@ function calendarDay(value: string, {now, timeZone}: Clock): number {
 
 /** Found by bisection, because a change of the clocks can leave a day without a midnight. */
 function startOfDay(wanted: number, timeZone: string): number {
-  let [before, within] = [wanted - 16 * hour, wanted + 16 * hour]
+  let [before, within] = [wanted - 16 * HOUR_MS, wanted + 16 * HOUR_MS]
   while (within - before > quarterHour) {
     const middle = (before + within) / 2
     if (dayAt(middle, timeZone) < wanted) before = middle

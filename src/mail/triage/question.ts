@@ -1,5 +1,5 @@
 // Triage, layer 2: what a model is asked, and the only form in which it may answer.
-import {z} from 'zod'
+import * as z from 'zod'
 import {ownText} from '../extract/text.js'
 import type {ScrubbedMail} from '../types.js'
 

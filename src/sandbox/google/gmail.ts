@@ -1,5 +1,5 @@
 // Gmail's methods: for each, its route, the scopes that it accepts and its cost in quota units.
-import {z} from 'zod'
+import * as z from 'zod'
 import {GoogleError, invalid, notFound} from './errors.js'
 import {changeTypes} from './history.js'
 import {type Request, readJson, unlessEmpty} from './http.js'

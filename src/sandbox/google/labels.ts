@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {GoogleError, invalid, notFound} from './errors.js'
 
 export const labelFields = z.object({

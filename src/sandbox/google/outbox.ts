@@ -1,4 +1,5 @@
 import {randomBytes} from 'node:crypto'
+import {DAY_MS} from '../../common/time.js'
 import {parseAddresses} from '../../mail/address.js'
 import {GoogleError, invalid, notFound} from './errors.js'
 import {readHeaders, type Threading, withHeaders} from './headers.js'
@@ -10,7 +11,6 @@ import type {DraftInput} from './upload.js'
 
 const MAX_RECIPIENTS = 500
 const MAX_SENDS_A_DAY = 500
-const DAY_MS = 86_400_000
 
 export interface SendAs {
   sendAsEmail: string

@@ -1,5 +1,5 @@
 import {randomUUID} from 'node:crypto'
-import {z} from 'zod'
+import * as z from 'zod'
 import {GoogleError, invalid, notFound} from './errors.js'
 import {paddedBase64Url, type Request, readJson, unlessEmpty} from './http.js'
 

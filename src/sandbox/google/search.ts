@@ -1,10 +1,10 @@
 // Gmail's side of a query. It reads the raw mail, so it matches codes, link tokens and hidden text as Gmail would.
+import {DAY_MS, HOUR_MS} from '../../common/time.js'
 import {findOperator} from '../../mail/query/operators.js'
 import {type Around, type Leaf, leaves, type QueryNode, type Term} from '../../mail/query/tree.js'
 import {isSystemLabel} from './labels.js'
 
-const DAY_MS = 86_400_000
-const PACIFIC_OFFSET_MS = 8 * 3_600_000
+const PACIFIC_OFFSET_MS = 8 * HOUR_MS
 const freeTextFields = ['from', 'to', 'cc', 'bcc', 'subject', 'body', 'filename'] as const
 const ageUnits: Record<string, number> = {h: DAY_MS / 24, d: DAY_MS, m: 30 * DAY_MS, y: 365 * DAY_MS}
 const sizeUnits: Record<string, number> = {'': 1, k: 1024, m: 1024 * 1024}

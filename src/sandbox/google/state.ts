@@ -1,7 +1,7 @@
 // What outlives the process: changes, drafts and sent mail. Incoming mail is loaded again from its source instead.
 import {existsSync, mkdirSync, readFileSync, renameSync, writeFileSync} from 'node:fs'
 import {dirname} from 'node:path'
-import {z} from 'zod'
+import * as z from 'zod'
 import {Refusal} from '../../common/refusal.js'
 import {changeTypes} from './history.js'
 import {labelFields} from './labels.js'

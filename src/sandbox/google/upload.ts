@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {GoogleError, invalid} from './errors.js'
 import {type Request, readJson} from './http.js'
 

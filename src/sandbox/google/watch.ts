@@ -1,8 +1,9 @@
-import {z} from 'zod'
+import * as z from 'zod'
+import {DAY_MS} from '../../common/time.js'
 import {type Change, touchesLabel} from './history.js'
 import type {PubSub} from './pubsub.js'
 
-const WATCH_LIFE_MS = 7 * 86_400_000
+const WATCH_LIFE_MS = 7 * DAY_MS
 
 export const watchBody = z.object({
   topicName: z.string().regex(/^projects\/[^/]+\/topics\/[^/]+$/),

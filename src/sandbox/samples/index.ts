@@ -1,3 +1,4 @@
+import {HOUR_MS} from '../../common/time.js'
 import type {Mailbox, MessageIds, Placement} from '../google/mailbox.js'
 import type {SimpleMail} from '../google/source.js'
 import {bookings} from './bookings.js'
@@ -5,7 +6,7 @@ import {hazards} from './hazards.js'
 import {laterSamples} from './later.js'
 import {notices} from './notices.js'
 import {people} from './people.js'
-import {ALIAS, HOUR_MS, type Sample} from './sample.js'
+import {ALIAS, type Sample} from './sample.js'
 
 export {laterSamples}
 

@@ -1,7 +1,6 @@
 import type {SimpleMail} from '../google/source.js'
 
 export const ALIAS = 'alex@studio.example'
-export const HOUR_MS = 3_600_000
 
 export interface Sample extends Omit<SimpleMail, 'date' | 'inReplyTo'> {
   /** Fixes the mail's id. */

@@ -1,7 +1,7 @@
 // The steps that connecting Slack and Telegram have in common.
 import {randomInt} from 'node:crypto'
 import {setTimeout as sleep} from 'node:timers/promises'
-import type {z} from 'zod'
+import type * as z from 'zod'
 import type {AdminClient} from '../../client/admin.js'
 import type {ChannelStatus, Credentials} from '../../client/wire/areas/phone.js'
 import {Refusal} from '../../common/refusal.js'

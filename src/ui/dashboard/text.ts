@@ -1,7 +1,9 @@
 // Views describe the screen as lines of plain text with a tone. Only theme.ts turns them into escapes.
+
 import stringWidth from 'string-width'
 import wrapAnsi from 'wrap-ansi'
 import {printable} from '../../common/printable.js'
+import {DAY_MS} from '../../common/time.js'
 import {reveal} from '../../mail/card/reveal.js'
 import {fit, localTime} from '../table.js'
 
@@ -86,5 +88,5 @@ const calendar = new Intl.DateTimeFormat('en-US', {month: 'short', day: 'numeric
 export function shortTime(time: number): string {
   const [then, now] = [new Date(time), new Date()]
   if (then.toDateString() === now.toDateString()) return clock.format(then)
-  return Math.abs(+now - time) < 300 * 86_400_000 ? calendar.format(then) : localTime(time).slice(0, 4)
+  return Math.abs(+now - time) < 300 * DAY_MS ? calendar.format(then) : localTime(time).slice(0, 4)
 }

@@ -2,7 +2,7 @@
 import {homedir} from 'node:os'
 import {dirname, resolve} from 'node:path'
 import {parse, TomlError} from 'smol-toml'
-import {z} from 'zod'
+import * as z from 'zod'
 import {Refusal} from '../../common/refusal.js'
 import {compilePattern} from '../../mail/secrets/patterns.js'
 

@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {call, type RouteSpec} from '../spec.js'
 
 const text = z.string().min(1).max(4096)

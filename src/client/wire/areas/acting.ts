@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import type {Approval, Review} from '../approval.js'
 import {accountField as account} from '../message.js'
 import {call, type RouteSpec} from '../spec.js'

@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {call, type RouteSpec} from '../spec.js'
 
 /** `in use` means that another program still listens there. */

@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {type AuditRecord, type AuditVerdict, auditFilter} from '../audit.js'
 import {type Health, health} from '../health.js'
 import {call, type RouteSpec} from '../spec.js'

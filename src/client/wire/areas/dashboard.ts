@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import type {Triage} from '../../../mail/view.js'
 import type {AuditRecord} from '../audit.js'
 import type {WireMessage} from '../message.js'

@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import type {Triage} from '../../../mail/view.js'
 import {accountField} from '../message.js'
 import {call, type RouteSpec} from '../spec.js'

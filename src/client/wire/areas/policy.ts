@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import type {Policy} from '../../../policy/schema.js'
 import type {Whitelist} from '../../../policy/whitelist.js'
 import {call, type RouteSpec} from '../spec.js'

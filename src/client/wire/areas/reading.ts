@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {accountField as account, message, type WireMessage} from '../message.js'
 import {call, type RouteSpec} from '../spec.js'
 

@@ -1,4 +1,4 @@
-import {z} from 'zod'
+import * as z from 'zod'
 import {brief} from '../brief.js'
 import {accountField as account} from '../message.js'
 import {recordsReply} from '../records.js'

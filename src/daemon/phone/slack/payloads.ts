@@ -1,5 +1,5 @@
 // What Postmaster reads of Slack's payloads, whether they come by Socket Mode or by relay.
-import {z} from 'zod'
+import * as z from 'zod'
 import type {Click, Said} from '../transport.js'
 import {typedText} from './blocks.js'
 
