@@ -79,7 +79,7 @@ export function reading(seed) {
         ['read_thread', {id: longThread}],
         ['thread', longThread],
       )
-      await compare('The brief', '/brief', ['get_brief', {}], ['brief'])
+      await compare('The brief, of 960 mails', '/brief', ['get_brief', {}], ['brief'])
       report("A PDF's text, first time", {socket: await timed(() => get(served, `/message/${pdf}/attachments/1`))})
       await compare(
         "A PDF's text, again",

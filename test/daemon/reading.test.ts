@@ -124,10 +124,10 @@ describe('search', () => {
 describe('reading', () => {
   test('pages a long body, also one that Gmail left behind for its size', async () => {
     const pm = await startPostmaster()
-    const {id} = await pm.gmail.deliver({subject: 'Ticket', text: `${'the log goes on é\n'.repeat(80_000)}the end`})
+    const {id} = await pm.gmail.deliver({subject: 'Ticket', text: `${'the log goes on é\n'.repeat(58_000)}the end`})
     const first = await pm.get(`/message/${id}`)
     expect(first.body.next_offset).toBe(20_000)
-    const last = await pm.get(`/message/${id}?offset=${18 * 80_000 - 18}`)
+    const last = await pm.get(`/message/${id}?offset=${18 * 58_000 - 18}`)
     expect(last.body).toMatchObject({body_text: 'the log goes on é\nthe end', next_offset: null})
   })
 

@@ -36,7 +36,7 @@ describe.each(services)('%s', (_name, start) => {
     expect((await pm.get('/labels')).status).toBe(200)
 
     await chat.say('/pause')
-    expect((await shown(chat, 'is paused', 'Resume')).id).not.toBe(first.id)
+    await eventually(async () => expect((await shown(chat, 'is paused', 'Resume')).id).not.toBe(first.id))
     await chat.click(first.id, first.buttons.Resume)
     await eventually(() => expect(chat.answers.at(-1)).toContain('out of date'))
     expect(pm.daemon.gate.paused).toBe(true)

@@ -39,7 +39,7 @@ export class Intake {
   get rules(): VisibilityRules {
     return {
       blockedLabelIds: this.account.labels.blockedIds,
-      blocksSender: this.scrubbing.checker.blocksSender,
+      blocksSender: (address) => this.scrubbing.blocksSender(address),
       isReleased: (id) => this.account.rows.isReleased(id),
       versionFor: (withheld) => this.scrubbing.versionFor(withheld),
     }

@@ -58,8 +58,11 @@ export function unfetchedRow(id: string, threadId: string, labelIds: string[]): 
   return {id, threadId, labelIds, historyId: '0', epoch: -1, date: 0, sender: '', triage: null, ...UNCHECKED}
 }
 
-function parseRow({labels, triage, ...rest}: StoredRow): MailRow {
-  return {...rest, labelIds: JSON.parse(labels), triage: triage ? JSON.parse(triage) : null}
+/** Field by field, because spreading the driver's objects is several times slower. */
+function parseRow(row: StoredRow): MailRow {
+  const {id, threadId, historyId, epoch, date, sender, version, withheld, from, subject} = row
+  const [labelIds, triage] = [JSON.parse(row.labels), row.triage ? JSON.parse(row.triage) : null]
+  return {id, threadId, labelIds, historyId, epoch, date, sender, version, withheld, from, subject, triage}
 }
 
 export class MailRows {
