@@ -25,7 +25,7 @@ import type {
 export {REDACTED}
 
 /** Raise this with any change to what the checker puts out, so that stored results go stale. */
-const SCRUBBER_VERSION = 3
+const SCRUBBER_VERSION = 4
 const SNIPPET_LENGTH = 200
 const MAX_SENDERS = 50
 const MAX_FROM_LENGTH = 4000

@@ -9,6 +9,7 @@ import {GERMANIC} from './vocabulary/germanic.js'
 import {MIDDLE_EAST} from './vocabulary/middle-east.js'
 import {ROMANCE} from './vocabulary/romance.js'
 import {SLAVIC} from './vocabulary/slavic.js'
+import {SMALLER} from './vocabulary/smaller.js'
 import {SOUTH_ASIA} from './vocabulary/south-asia.js'
 
 /** A place where the text uses a word of the vocabulary. */
@@ -34,7 +35,16 @@ interface Match {
   entries: Entry[]
 }
 
-const LANGUAGES = {...GERMANIC, ...ROMANCE, ...SLAVIC, ...EUROPE, ...MIDDLE_EAST, ...SOUTH_ASIA, ...EAST_ASIA}
+const LANGUAGES = {
+  ...GERMANIC,
+  ...ROMANCE,
+  ...SLAVIC,
+  ...EUROPE,
+  ...MIDDLE_EAST,
+  ...SOUTH_ASIA,
+  ...EAST_ASIA,
+  ...SMALLER,
+}
 const UNSPACED = /[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3000-\u9fff\uac00-\ud7af]/
 const TAKES_PARTICLES = /^[\u0590-\u0dff\u1200-\u137f].{2}/
 const ENGLISH_REACH = 60
@@ -125,7 +135,7 @@ function isAmidEnglish(text: string, english: Match[], {start}: Match): boolean 
     (other) =>
       other !== undefined &&
       Math.abs(other.start - start) < ENGLISH_REACH &&
-      !/\n[> ]*\n/.test(text.slice(Math.min(start, other.start), Math.max(start, other.start))),
+      !/\n[> ]*\n|[\d_.]\n/.test(text.slice(Math.min(start, other.start), Math.max(start, other.start))),
   )
 }
 

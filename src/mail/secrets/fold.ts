@@ -1,6 +1,7 @@
 // Both folds keep the text's length, so that an offset in a folded text is an offset in the real one.
 const DIGIT = /\p{Nd}/u
-const FOLDABLE = /[^\P{Nd}0-9]|[\uff01-\uff5e\u2460-\u2468\u24ea\u2010-\u2015\u2212\u2018\u2019\u3000]/gu
+const FOLDABLE =
+  /[^\P{Nd}0-9]|[\uff01-\uff5e\u2460-\u2468\u24ea\u2010-\u2015\u2212\u2018\u2019\u3000\u055d\u1365\u1366\u17d6]/gu
 const SAME_LETTER = new Map(
   Object.entries({ı: 'i', ς: 'σ', ё: 'е', ş: 'ș', ţ: 'ț', ی: 'ي', ى: 'ي', ک: 'ك', أ: 'ا', إ: 'ا'}),
 )
@@ -18,6 +19,8 @@ function foldChar(char: string): string {
   if (DIGIT.test(char)) return String(digitValue(char)).repeat(char.length)
   // The full-width comma never groups digits, so it must not become one that does.
   if (char === '，') return '、'
+  // The colons of Armenian, Ethiopic and Khmer.
+  if (/[\u055d\u1365\u1366\u17d6]/.test(char)) return ':'
   if (/[\u2010-\u2015\u2212]/.test(char)) return '-'
   return /[\u2018\u2019]/.test(char) ? "'" : char.normalize('NFKC')
 }

@@ -9,6 +9,7 @@ import {matchRanges, type Range, startingIn} from './ranges.js'
 
 const LIST_GAP = /^(?=.*[\s,;])[^\p{L}\p{N}\ufffc]+(?:\d{1,2}[^\p{L}\p{N}\ufffc]+)?$/u
 const SEED_WORDS = /(?<![\p{L}])(?:[a-z]{3,8}(?![\p{L}])[\s,>|]{0,8}(?:\d{1,2}[.)] ?)?){12,24}/gu
+const AFTER_DIALLING_CODE = /(?<=\+\d[\d ()-]{1,10})/y
 const MIN_ITEMS = 3
 const MAX_COLUMN_NAME = 30
 
@@ -49,7 +50,8 @@ export function findCodeLists(passage: Passage, tokens: Token[]): Finding[] {
     const words = run.filter(({text}) => /^[a-z]+$/.test(text)).length
     const areCodes = run.length >= 6 || words * 3 < run.length
     const areDates = run.every(({text}) => /^\d{4}-\d\d-\d\d$/.test(text))
-    if (!areCodes || areDates) return []
+    const isPhoneNumber = passage.fits(AFTER_DIALLING_CODE, run[0]?.start ?? 0)
+    if (!areCodes || areDates || isPhoneNumber) return []
     const label = namesSecretList(passage, run)
     const isBackup = label?.qualifiers.includes('backup') ?? false
     const [first] = run

@@ -15,8 +15,11 @@ const AMOUNT_BEFORE =
   /(?<=[\p{Sc}№+] ?|[Nn][°º] ?|\d[.,:/]|[\p{L}\d][/\\]|\w\.|\(\d{2,5}\) ?|\+\d{1,3}[ -](?:\(?\d{1,4}\)?[ -]){0,3}|(?<![\w-])0\d{1,4}[ /-]|© ?|\([cC]\) ?)/uy
 const AMOUNT_AFTER = /::?[\da-f]{1,4}:|[.,:/]\d| ?[%\p{Sc}°]|[/\\]\w|\.[a-z]{2,4}\b|\(\)|(?<=[a-z]{3})\(\w/uy
 const DIGEST_NAME = /(?<=\b(?:sha-?\d{1,3}|md5)(?:sum)?[:= -]{1,3})/iy
-/** A parcel's number (UPU S10, UPS), an IBAN, or a calendar's time (RFC 5545 §3.3.5). */
-const STANDARD_NUMBER = /^(?:[A-Z]{2}\d{9}[A-Z]{2}|1Z[A-Z\d]{8}\d{8}|[A-Z]{2}\d\d[A-Z]{0,4}\d{12,26}|\d{8}T\d{6}Z?)$/
+/** A parcel's number (UPU S10, UPS), an IBAN, a calendar's time (RFC 5545 §3.3.5) or a security advisory. */
+const STANDARD_NUMBER =
+  /^\(?(?:[A-Z]{2}\d{9}[A-Z]{2}|1Z[A-Z\d]{8}\d{8}|[A-Z]{2}\d\d[A-Z]{0,4}\d{12,26}|\d{8}T\d{6}Z?|GHSA(?:-[a-z\d]{4}){3})\)?[.,]?$/
+/** A field such as "ID do problema:", in a language that puts the noun first. */
+const ID_OF = /(?<=(?:^|\n)ID(?: [\p{L}\p{M}']{1,14}){1,3} ?: )/uy
 const HASH = /(?<=#)/y
 const DAY_BEFORE = /(?<=(?:^|[\s(])\d{1,2}(?:st|nd|rd|th|\.)?(?:, | (?:de |of )?[\p{L}\p{M}]{3,12}\.?,? (?:de )?))/uy
 const MEASURE =
@@ -83,7 +86,14 @@ export function isNumbering(passage: Passage, {start, size}: Candidate): boolean
 /** Whether the words just before the value name it as something ordinary: "Order no. 1234", "Tel: 1234". */
 export function isNamedOrdinary(passage: Passage, place: Range): boolean {
   if (passage.fits(DIGEST_NAME, place.start)) return true
+  if (passage.fits(ID_OF, place.start) && !namesSecret(passage, place)) return true
   return means(nounBefore(passage, place), 'record', 'promo', 'other', 'meeting', 'number', 'card')
+}
+
+function namesSecret(passage: Passage, {start}: Range): boolean {
+  return (['auth', 'confirm', 'security', 'temporary'] as const).some((concept) =>
+    passage.says(concept, start - 50, start),
+  )
 }
 
 /** After a colon, or after a word for "is". */

@@ -5,10 +5,20 @@ import {checker, mail, shown} from './support.js'
 const bodyOf = (subject: string, body: string) => shown(checker.check(mail(subject, body), {released: true})).body
 
 test.each([
-  ['a sayable password in a sentence of an unknown language', 'Du kontu', 'Du čoavddasátni lea latitoda', 'latitoda'],
-  ['a sayable password far from its label', 'Hei', 'Passordet ditt er nå satt til futugeta', 'futugeta'],
-  ['a password that nothing calls one', 'Your data', 'The archive opens with 44501156', '44501156'],
-  ['a password as a bare argument', 'Try this', 'Run net use z: /user:kim lantern and tell me', 'lantern'],
+  [
+    'a sayable password in a sentence of an unknown language',
+    'Konti na yo',
+    'Liloba na yo ya sika ezali lantern banda lelo.',
+    'lantern',
+  ],
+  [
+    'a password that is a word, in the middle of a sentence',
+    'Hei',
+    'Passordet ble satt til lantern av oss.',
+    'lantern',
+  ],
+  ['a password that nothing calls one', 'Your data', 'For the archive you will want 44501156 again.', '44501156'],
+  ['a password as a bare argument', 'Try this', 'Run dbtool connect kim lantern and tell me', 'lantern'],
   ['a code spelt out', 'Sign in', 'Your code is four, eight, two, nine.', 'eight, two'],
 ])('known miss: %s is shown', (_, subject, body, secret) => {
   expect(bodyOf(subject, body)).toContain(secret)

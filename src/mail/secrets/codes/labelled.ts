@@ -1,5 +1,5 @@
 // A value in the same sentence as its label.
-import {type Candidate, hasCodeShape, isGroupedCode, isTypicalCode, looksDrawn} from '../candidates.js'
+import {type Candidate, hasCodeShape, isGroupedCode, isLettersOnly, isTypicalCode, looksDrawn} from '../candidates.js'
 import {means} from '../cues.js'
 import {commerceNear, isPurposeSignIn, signInNear, warningsNear} from '../evidence.js'
 import {tally, type Verdict} from '../finding.js'
@@ -8,6 +8,7 @@ import {isMeetingDetail} from '../meetings.js'
 import type {Passage} from '../passage.js'
 import {
   endsLine,
+  followsColon,
   followsLineBreak,
   isAnnounced,
   isNamedOrdinary,
@@ -16,6 +17,7 @@ import {
   standsAlone,
   wordAfter,
 } from '../place.js'
+import {isGibberish, isSyllables} from '../spelling.js'
 import {adjoins, isAskedFor, isPresented, labelAfter, labelBefore, leadsToLabel} from './ties.js'
 
 const CERTAIN = 2
@@ -43,6 +45,8 @@ function evidenceFor(passage: Passage, label: Label, candidate: Candidate): numb
     [isEntered && (isDigits || commerce === 0), 1],
     // An order's code is kept or shown, and only a sign-in's is typed in.
     [commerce === 2 && isPlainCode && isAskedFor(passage, candidate), 3],
+    // Nor does a shop swear its customer to secrecy. A bank does, of the code that approves a payment.
+    [commerce === 2 && isPlainCode && passage.saysNear('secrecy', candidate, 120), 2],
     // In India a six-digit PIN is a postal code.
     [means(label.noun, 'pin') && candidate.size !== 6, 2],
     [means(label.noun, 'key') && isGroupedCode(candidate), 2],
@@ -52,6 +56,30 @@ function evidenceFor(passage: Passage, label: Label, candidate: Candidate): numb
     [candidate.shape === 'word', isUpFront ? -1 : -3],
   ])
   return signs + 1.5 * warningsNear(passage, candidate) - commerce
+}
+
+/** "Secret: ispoebje" and "your key: crrpotht", which happen to have no digit. */
+function isDrawnKey(passage: Passage, label: Label, candidate: Candidate): boolean {
+  if (!isLettersOnly(candidate) || label.sense !== 'open' || !passage.isUpFront(candidate)) return false
+  if (label.qualifiers.includes('confirm') || commerceNear(passage, candidate) > 0) return false
+  const isField = adjoins(passage, label, candidate) && followsColon(passage, candidate) && endsLine(passage, candidate)
+  const isSecretByName = means(label.noun, 'key') && !means(label.noun, 'number')
+  return (
+    isField &&
+    candidate.size >= 6 &&
+    (isSecretByName || isSyllables(candidate.text) || candidate.shape === 'phrase' || isGibberish(candidate.text))
+  )
+}
+
+/** A shop says what its code is for. Digits called just "your code", in talk of a card or of approving, may be a bank's. */
+function mayApprovePayment(passage: Passage, label: Label, candidate: Candidate): boolean {
+  const isBare = label.sense === 'open' && means(label.noun, 'code') && !label.qualifiers.includes('confirm')
+  if (!isBare || candidate.shape !== 'digits' || !hasCodeShape(candidate) || !passage.isUpFront(candidate)) return false
+  const isOfCard = passage.saysNear('card', candidate, 200) || passage.saysNear('secrecy', candidate, 200)
+  return (
+    (isOfCard || (candidate.size === 6 && passage.contextSays('confirm') && !passage.listsPrices)) &&
+    commerceNear(passage, candidate) < 3
+  )
 }
 
 /** The verdict on a value that this label names. A tie goes to redaction. */
@@ -66,7 +94,10 @@ function underLabel(passage: Passage, label: Label, candidate: Candidate): Verdi
   if (label.sense === 'ordinary') return warningsNear(passage, candidate) >= 2 ? 'likely' : 'ordinary'
   const evidence = evidenceFor(passage, label, candidate)
   const looksLikeCode = passage.isUpFront(candidate) && !standsAlone(passage, candidate) && looksDrawn(candidate)
-  if (evidence + Number(looksLikeCode) < 0) return 'ordinary'
+  if (evidence + Number(looksLikeCode) < 0)
+    return isDrawnKey(passage, label, candidate) || mayApprovePayment(passage, label, candidate)
+      ? 'doubtful'
+      : 'ordinary'
   if (isSaidInPassing) return 'doubtful'
   return evidence >= CERTAIN ? 'certain' : 'likely'
 }

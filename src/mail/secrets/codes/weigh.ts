@@ -26,7 +26,7 @@ import {
   wordBefore,
 } from '../place.js'
 import {startingIn} from '../ranges.js'
-import {isGibberish} from '../spelling.js'
+import {isGibberish, oddSpots} from '../spelling.js'
 import {isAskedFor, labelAfter, labelAround, labelBefore} from './ties.js'
 
 const LIKELY = 3
@@ -119,6 +119,13 @@ function weightOfWords(passage: Passage, candidate: Candidate, own: Label | unde
   return signs + warnings - (commerce === 2 && isTypedIn ? 0 : Math.min(commerce, 2))
 }
 
+/** Random letters speak for a code, and a sayable name with a number, such as "PROJ-4821", against. */
+function weightOfSpelling(candidate: Candidate): number {
+  if (isLettersOnly(candidate)) return Number(isGibberish(candidate.text))
+  const name = /^[A-Z]{4,10}(?=-?\d{3,5}$)/.exec(candidate.text)?.[0]
+  return name && oddSpots(name) === 0 ? -1.5 : 0
+}
+
 function isAmidCapitals(passage: Passage, {start, end}: Candidate): boolean {
   return passage.fits(/(?<=[A-Z]{2}\S{0,2} )/y, start) || passage.fits(/\S{0,2} [A-Z]{2}/y, end)
 }
@@ -155,7 +162,7 @@ export function weigh(passage: Passage, candidate: Candidate, {isSole, isAnswere
       [!isUpFront, own ? -1 : -1.5],
     ])
   // Spelling decides only whether a value goes. If it decided more, the mail's fate would tell something of the value.
-  if (weight + Number(isLettersOnly(candidate) && isGibberish(candidate.text)) < LIKELY) return undefined
+  if (weight + weightOfSpelling(candidate) < LIKELY) return undefined
   const isPresented = place > 0 || /^\d{6}$/.test(candidate.text) || isAskedFor(passage, candidate)
   if (!isPresented || !hasCodeShape(candidate)) return 'doubtful'
   return weight - solitude >= CERTAIN ? 'certain' : 'likely'

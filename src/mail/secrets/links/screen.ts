@@ -25,7 +25,7 @@ function isWarned(passage: Passage, link: FoundLink): boolean {
 
 /** A link that reads as words and small numbers, but only just. */
 function mayHoldToken({parts: {path, query, fragment}}: FoundLink): boolean {
-  const pieces = `${path} ${query} ${fragment}`.match(/[a-z]{6,}|\d{4,}/gi) ?? []
+  const pieces = `${path} ${query} ${fragment}`.match(/[a-z]{6,}(?![a-z]|\.(?:php|aspx?|jsp|cgi)\b)|\d{4,}/gi) ?? []
   return pieces.some((piece) => oddSpots(piece) > 0 && !ROUTE_WORDS.has(piece) && !/^20\d\d$/.test(piece))
 }
 

@@ -9,6 +9,7 @@ const OPTIONS = [
   String.raw` (?:-[uU]|--(?:proxy-)?user|--auth|-a)[= ]?["']?[\w.@\\\ufffc-]{1,80}[:%]`,
   String.raw` -[pPw](?<=(?: -[uUD]| --user|sshpass|mysql\w{0,5}|mariadb|zip|7z|rar| login)[^\n]{0,120} -[pPw]) ?(?!\d{1,5}(?:[\s:]|$))`,
   String.raw` -a(?<=redis-cli[^\n]{0,120}) `,
+  String.raw` /(?:user|u):[\w.@\\\ufffc-]{1,80} (?![/*])`,
   ' (?:IDENTIFIED BY|identified by|-pass(?:in|out)? pass:) ?',
 ]
 const COMMAND_PASSWORD = new RegExp(`(?:${OPTIONS.join('|')})${VALUE}`, 'g')
@@ -16,7 +17,7 @@ const COMMAND_PASSWORD = new RegExp(`(?:${OPTIONS.join('|')})${VALUE}`, 'g')
 const PROSE = /^ (?:identified by [^"']|\S+ (?:option|flag|switch|argument|parameter|and|the|for)\b)/
 
 export function commandPasswords(passage: Passage): Range[] {
-  if (!/ -[a-zA-Z-]|identified by/i.test(passage.shapes)) return []
+  if (!/ -[a-zA-Z-]| \/u(?:ser)?:|identified by/i.test(passage.shapes)) return []
   return Array.from(passage.shapes.matchAll(COMMAND_PASSWORD))
     .filter(([whole]) => !PROSE.test(whole))
     .map(({0: whole, 1: value = '', index}) => ({

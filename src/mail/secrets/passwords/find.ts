@@ -17,7 +17,8 @@ function namedPasswords(passage: Passage): Finding[] {
 
 /** A "code" with symbols in it is a password by another name, and would otherwise go only in part. */
 function codesWithSymbols(passage: Passage): Finding[] {
-  const isSymbolic = (text: string): boolean => hasInnerSymbol(text) && /[A-Z\d]/.test(text)
+  const isSymbolic = (text: string): boolean =>
+    hasInnerSymbol(text) && /[A-Z\d]/.test(text) && !/^\W?[a-z]+=[\d.]+\W?$/.test(text)
   return passage.codeLabels
     .filter(
       (label) =>

@@ -6,7 +6,7 @@ import type {Passage} from '../passage.js'
 import {endsLine, followsColon, isNamedOrdinary, standsAlone, standsOut, wordAfter, wordBefore} from '../place.js'
 import type {Range} from '../ranges.js'
 import {isGibberish} from '../spelling.js'
-import {isIdentifier, isWord, isWordChain, looksGenerated, looksMadeUp, runsAfter} from './runs.js'
+import {isIdentifier, isOwnerName, isWord, isWordChain, looksGenerated, looksMadeUp, runsAfter} from './runs.js'
 import {type Slot, slotOf} from './slot.js'
 import {judgeWord} from './words.js'
 
@@ -29,7 +29,9 @@ function judgeInSentence(passage: Passage, slot: Slot): Verdict {
 }
 
 function namesSomethingElse(passage: Passage, slot: Slot): boolean {
-  if (DATE.test(slot.text) || slot.text.endsWith(':') || OTHER_LABEL.test(slot.gap)) return true
+  if (isOwnerName(passage, slot)) return true
+  if (DATE.test(slot.text) || (slot.text.endsWith(':') && !looksGenerated(slot.text)) || OTHER_LABEL.test(slot.gap))
+    return true
   if (/^\d+$/.test(slot.text) && means(wordAfter(passage, slot), 'unit', 'minutes', 'hours')) return true
   if (!slot.isAnnounced && !standsAlone(passage, slot) && means(wordBefore(passage, slot), 'account')) return true
   return isNamedOrdinary(passage, slot) && !(slot.isAnnounced && slot.isTemporary)
@@ -49,6 +51,14 @@ function judge(passage: Passage, label: Label, slot: Slot): Verdict {
   if (slot.isAnnounced && (slot.isTemporary || isAlone)) return 'certain'
   if (slot.isAnnounced && (slot.gap.length <= 20 || looksMadeUp(slot.text))) return 'likely'
   if (slot.text.length < 6) return undefined
+  if (
+    slot.isAnnounced &&
+    followsColon(passage, slot) &&
+    endsLine(passage, slot) &&
+    /\p{Ll}/u.test(slot.text) &&
+    means(wordBefore(passage, slot), 'is')
+  )
+    return 'doubtful'
   if ((isAlone || passage.isEmphasised(slot)) && looksMadeUp(slot.text)) return 'likely'
   return slot.inSentence ? judgeInSentence(passage, slot) : undefined
 }

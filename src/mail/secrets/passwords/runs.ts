@@ -11,7 +11,7 @@ const RUN = /^[!-~\u00a1-\u052f\u20ac]*/
 const RUN_START = /(?<=[\s:=]|[^\0-\u052f])[!-~\u00a1-\u052f]/g
 const WORD = /^[^\p{L}\d]{0,2}(?:\p{Lu}?[\p{Ll}\p{M}]+(?:['/-]\p{Lu}?[\p{Ll}\p{M}]+)*|\p{Lu}+)[.,;:!?)"'*»”]{0,3}$/u
 const FILE_OR_IDENTIFIER =
-  /^\w{3,30}=\w+\W?$|^\W?[\w.:~-]*\/[\w./-]*\W?$|^[\w.-]+\.[a-z]{2,4}\W?$|[a-z]{2}_[a-z]{3}|&\w+;|^[\w."-]*(?:[,;][\w."-]+)+,?$|^[A-Z-]{3,30}(?::|;[A-Z-]{2,20}=|=[\w,]+;)|\.[a-z]{1,4}:\d|^\W?[a-z]+@[a-z]+\d*\W?$|^[a-z]{3,}(?:-[a-z\d]+)+\d[a-z\d]*$|^[\da-f:]+::[\da-f:]+$/
+  /^\w{3,30}=\w+\W?$|^\W?[A-Za-z]{1,30}=\d+(?:\.\d+)+\W?$|^\W?[\w.:~-]*\/[\w./-]*\W?$|^[\w.-]+\.[a-z]{2,4}\W?$|[a-z]{2}_[a-z]{3}|&\w+;|^[\w."-]*(?:[,;][\w."-]+)+,?$|^[A-Z-]{3,30}(?::|;[A-Z-]{2,20}=|=[\w,]+;)|\.[a-z]{1,4}:\d|^\W?[a-z]+@[a-z]+\d*\W?$|^[a-z]{3,}(?:-[a-z\d]+)+\d[a-z\d]*$|^[\da-f:]+::[\da-f:]+$/
 const INNER_SYMBOL = /[\p{L}\d][!#$%&*+?@^~;=<>]+[\p{L}\d]/u
 
 /** The runs that follow a label. Only the first colon separates: any later one is part of the value. */
@@ -70,5 +70,21 @@ export function isWordChain(text: string): boolean {
 
 /** A setting, path, file, CSV row, host or other name that programs use. */
 export function isIdentifier(text: string): boolean {
-  return FILE_OR_IDENTIFIER.test(text)
+  return FILE_OR_IDENTIFIER.test(text) && !isScrambled(text)
+}
+
+/** Both cases and digits, changing so often that any punctuation among them is chance. */
+function isScrambled(text: string): boolean {
+  const switches = text.match(/[a-z](?=[A-Z\d])|[A-Z](?=\d)|\d(?=[A-Za-z])/g)?.length ?? 0
+  return switches >= 4 && switches * 4 >= text.length && /[g-z]/.test(text) && /[A-Z]/.test(text) && !/[/_]/.test(text)
+}
+
+/** "g)+b{d.+p!#L": more kinds of symbol than any name, formula or address has. */
+export function isStrewnWithSymbols(text: string): boolean {
+  return /[A-Za-z]/.test(text) && !/[a-z]{4}/.test(text) && new Set(text.match(/[!#$%&*+?@^~;={}[\]]/g)).size >= 4
+}
+
+/** In "the password for CORP\klee01" the value says whose password it is. */
+export function isOwnerName(passage: Passage, {start}: Range): boolean {
+  return passage.fits(/(?<= (?:for|für|för|pour|voor|для|dla) )/y, start)
 }

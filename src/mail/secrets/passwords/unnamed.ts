@@ -11,13 +11,15 @@ import {
   followsColon,
   isAnnounced,
   isNamedOrdinary,
+  isStandardNumber,
   nounBefore,
   standsAlone,
   standsOut,
 } from '../place.js'
 import {matchRanges, type Range, startingIn} from '../ranges.js'
 import {isGibberish} from '../spelling.js'
-import {hasInnerSymbol, isIdentifier, isWordChain, looksGenerated, looksMadeUp} from './runs.js'
+import {nearbyValues} from './nearby.js'
+import {hasInnerSymbol, isIdentifier, isStrewnWithSymbols, isWordChain, looksGenerated, looksMadeUp} from './runs.js'
 
 const AFTER_OTHER_SCRIPT = /(?<=[\u0370-\u1dff\u3040-\ud7af] ?)/y
 /** The form that app passwords take. */
@@ -30,6 +32,7 @@ const SECOND_FIELD = /(?<=[^\n:]{2,40}: {0,8}(?:[A-Za-z][\w.-]{1,30}|\ufffc{5,80
 const USER_SLASH = /[: ] ?[\w.\ufffc-]{2,60} \/ (\S{6,60})$/gm
 
 function looksRandom(text: string): boolean {
+  if (isStrewnWithSymbols(text)) return true
   const isVaried = (/[a-z]/.test(text) && /[A-Z]|\d.*[a-z].*\d/.test(text)) || hasInnerSymbol(text)
   return (
     isVaried && looksMadeUp(text) && !isNameLike(text.replace(/^\W|(?:[,.]\d+)*\W{0,3}$/g, '')) && !isIdentifier(text)
@@ -71,6 +74,7 @@ function isNamedOtherwise(passage: Passage, run: Range): boolean {
   return (
     (label !== undefined && !mayBeSecret(label)) ||
     isNamedOrdinary(passage, run) ||
+    isStandardNumber(passage, run) ||
     isMeetingNear(passage, run) ||
     passage.context.some(isDiscussion)
   )
@@ -80,7 +84,12 @@ function isUnnamedPassword(passage: Passage, run: Range): boolean {
   const text = passage.values.slice(run.start, run.end)
   if (/^\W?[A-Z][a-z]+\W*$|^[\d\W]+$/.test(text) || (/^[a-z]+\W?$/.test(text) && !endsLine(passage, run))) return false
   if (isPasswordByShape(passage, run, text) && isUnknownLanguage(passage, run)) return true
-  if (isGibberish(text) && /^[a-z]/.test(text) && endsLine(passage, run) && passage.fits(SECOND_FIELD, run.start))
+  if (
+    isGibberish(text.replace(/(?<=[a-z]{6})\d$/, '')) &&
+    /^[a-z]/.test(text) &&
+    endsLine(passage, run) &&
+    passage.fits(SECOND_FIELD, run.start)
+  )
     return true
   if (isHandedOver(passage, run, text)) return true
   if (!looksRandom(text)) return false
@@ -98,7 +107,11 @@ function isUnnamedPassword(passage: Passage, run: Range): boolean {
 
 function afterUserName(passage: Passage, text: string): Range[] {
   return Array.from(text.matchAll(USER_SLASH))
-    .filter(({index}) => means(nounBefore(passage, {start: index + 1, end: index + 1}), 'auth', 'account', 'password'))
+    .filter(
+      ({index}) =>
+        means(nounBefore(passage, {start: index + 1, end: index + 1}), 'auth', 'account', 'password') ||
+        passage.says('password', index - 30, index),
+    )
     .map(({0: whole, 1: value = '', index}) => ({
       start: index + whole.length - value.length,
       end: index + whole.length,
@@ -107,13 +120,10 @@ function afterUserName(passage: Passage, text: string): Range[] {
 
 export function unnamedPasswords(passage: Passage): Range[] {
   const opening = passage.values.slice(0, passage.frontEnd + MAX_RUN)
-  const runs = matchRanges(opening, RUN).filter(
-    (run) =>
-      passage.isUpFront(run) &&
-      isUnnamedPassword(passage, run) &&
-      !isNamedOtherwise(passage, run) &&
-      commerceNear(passage, run) === 0,
+  const upFront = matchRanges(opening, RUN).filter((run) => passage.isUpFront(run))
+  const runs = upFront.filter(
+    (run) => isUnnamedPassword(passage, run) && !isNamedOtherwise(passage, run) && commerceNear(passage, run) === 0,
   )
   const grouped = matchRanges(opening, FOUR_GROUPS).filter((run) => passage.saysNear('password', run))
-  return [...runs, ...grouped, ...afterUserName(passage, opening)]
+  return [...runs, ...grouped, ...nearbyValues(passage, upFront), ...afterUserName(passage, opening)]
 }

@@ -27,8 +27,21 @@ export function judgeWord(passage: Passage, label: Label, slot: Slot): Verdict {
   if (standsAlone(passage, word) && !slot.isAnnounced)
     return likelyIf(/^[a-z]{6,}$/.test(slot.text) && isParagraph(passage, word) && passage.isUpFront(word))
   if (slot.inSentence && isNoWordHere(passage, label, slot, word)) return 'doubtful'
+  if (slot.inSentence && endsUnpunctuated(passage, slot)) return 'doubtful'
   if (!isPointedAt(passage, label, slot, word)) return undefined
   return slot.isAnnounced && (slot.isTemporary || followsColon(passage, word)) ? 'likely' : 'doubtful'
+}
+
+/** "We set your password to lantern": a sentence has its full stop, unless that would be mistaken for part of a value. */
+function endsUnpunctuated(passage: Passage, slot: Slot): boolean {
+  return (
+    /^[a-z]{7,}$/.test(slot.text) &&
+    !/(?:ed|ings?|ly|tions?|[ai]ble)$/.test(slot.text) &&
+    / (?:to|til|till|auf|naar|na|para|på|in) $/.test(slot.gap) &&
+    !passage.context.some(({isLine}) => !isLine) &&
+    passage.isUpFront(slot) &&
+    passage.fits(/\n[> ]*\n|\n\p{Lu}|$/uy, slot.end)
+  )
 }
 
 /** "The password is hashed with bcrypt". */

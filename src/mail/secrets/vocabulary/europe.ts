@@ -94,7 +94,8 @@ export const EUROPE: Record<string, Language> = {
     hours: 'saat*, soat*',
     secrecy: 'kimse*, paylaşma*, heç kim*, hech kim*',
     ignore: 'dikkate alma*, yok say*, görmezden, nəzərə alma*',
-    record: 'sipariş*, rezervasyon*, kargo*, takip, teslimat*, uçuş*, ödeme*, sifariş*, buyurtma*',
+    record:
+      'sipariş*, rezervasyon*, kargo*, takip, teslimat*, uçuş*, ödeme*, sifariş*, ödəniş*, əməliyyat*, işlem no, işlem numara*, buyurtma*',
     promo: 'indirim*, kampanya*, hediye*, endirim*, chegirma*',
     other: 'posta kodu, hata, müşteri, tutar',
     unit: 'tl',
