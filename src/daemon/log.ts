@@ -7,8 +7,6 @@ export const jsonLinesLog: Log = (level, message, fields) => {
   process.stdout.write(`${JSON.stringify({time: new Date().toISOString(), level, message, ...fields})}\n`)
 }
 
-export const silentLog: Log = () => {}
-
 /** What may be logged of an error. A library's message can hold a token or mail, so only its kind and place are kept. */
 export function describeError(error: unknown): Record<string, unknown> {
   if (isRefusal(error)) return {code: error.code, cause: error.message}

@@ -2,11 +2,11 @@
 import type {AuditEntry} from '../../client/wire/audit.js'
 import {Refusal} from '../../common/refusal.js'
 import {hiddenPlace} from '../../mail/labels.js'
-import {foldThread} from '../../mail/quotes.js'
 import {pageText} from '../../mail/view.js'
 import type {ApiRequest} from '../api/request.js'
 import type {Daemon, Feature} from '../context.js'
 import {type Urgency, urgency} from '../gmail/quota.js'
+import {Folds} from './folds.js'
 import type {VisibleMail} from './mailbox.js'
 import {notFound} from './refusals.js'
 import {search} from './search.js'
@@ -38,6 +38,7 @@ async function readMessage(id: string, request: ApiRequest): Promise<VisibleMail
 }
 
 export function readingFeature(daemon: Daemon): Feature {
+  const folds = new Folds()
   return {
     api: {
       'GET /search': async ({q, max, page_token, view}, request) => {
@@ -74,7 +75,7 @@ export function readingFeature(daemon: Daemon): Feature {
         const members = await loadThread(account, id, patience())
         if (!members[0]) throw notFound('thread')
         request.note({...details(members[0]), ids: members.map((member) => member.id)})
-        const folded = foldThread(members.map(({mail}) => mail))
+        const folded = folds.of(members.map(({mail}) => mail))
         const messages = members.map((member, at) => {
           const view = account.mailbox.view({...member, mail: {...member.mail, body: folded[at] ?? member.mail.body}})
           // An offset must be good for /message, which folds nothing.
