@@ -13,6 +13,8 @@ test.each([
   ['The new password for your help desk account is: %', 'ioDaaZwsdf'],
   ['Extension: 204\nSIP secret: %', 'ispoebje'],
   ['User: guest4821\nKey: %', 'walnut09!'],
+  ['Sign in as klee with % and choose your own.', 'dV#M5T#iLT!^'],
+  ['新しいパスワードを「%」に設定しました。', 'capYCOXFIW'],
   ['The archive opens with %', '44501156'],
   ['Run net use z: /user:kim % and tell me', 'lantern'],
 ])('%s takes %s', (text, secret) => {

@@ -62,6 +62,8 @@ function evidenceFor(passage: Passage, label: Label, candidate: Candidate): numb
 function isDrawnKey(passage: Passage, label: Label, candidate: Candidate): boolean {
   if (!isLettersOnly(candidate) || label.sense !== 'open' || !passage.isUpFront(candidate)) return false
   if (label.qualifiers.includes('confirm') || commerceNear(passage, candidate) > 0) return false
+  if (candidate.shape === 'capitals' && means(label.noun, 'code'))
+    return adjoins(passage, label, candidate) && passage.contextSays('account')
   const isField = adjoins(passage, label, candidate) && followsColon(passage, candidate) && endsLine(passage, candidate)
   const isSecretByName = means(label.noun, 'key') && !means(label.noun, 'number')
   return (

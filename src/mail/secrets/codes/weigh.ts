@@ -104,6 +104,8 @@ function weightOfWords(passage: Passage, candidate: Candidate, own: Label | unde
   const sentence = passage.sentenceAround(candidate)
   const signs = tally([
     [isAsked, 1.5],
+    // A full stop is left off so that it is not typed in too.
+    [isAsked && candidate.size === 4 && passage.fits(/\n|$/y, candidate.end), 0.5],
     [own?.sense !== 'sign-in' && signInNear(passage, candidate, 150), 0.5],
     [own?.sense !== 'sign-in' && isPurposeSignIn(passage, candidate), 0.5],
     [!own && candidate.shape === 'mixed' && speaksOfSignIn(passage, sentence.start, sentence.end), 0.5],

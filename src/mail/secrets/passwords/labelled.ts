@@ -44,6 +44,7 @@ function isQuoted(passage: Passage, slot: Slot): boolean {
 function judge(passage: Passage, label: Label, slot: Slot): Verdict {
   if (slot.text.length < 4 || NO_VALUE.test(slot.text)) return undefined
   if (slot.gap.length <= 3 && slot.gap.startsWith(' ') && isQuoted(passage, slot) && !slot.isField) return 'doubtful'
+  if (/^[はをが为為是][「『“]$/.test(slot.gap) && !slot.isAnnounced && !isKnownWord(passage, slot)) return 'doubtful'
   if (isWord(slot.text)) return judgeWord(passage, label, slot)
   if (slot.isField) return 'certain'
   if (namesSomethingElse(passage, slot)) return undefined

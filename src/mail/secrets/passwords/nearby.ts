@@ -23,6 +23,7 @@ const FIGURE = /(?<=[\p{Sc}№+#] ?|\d[ /-])|\d+(?: ?[%\p{Sc}]|[ /-]\d)/uy
 const OPENS_WITH =
   /(?<=\b(?:[Oo]pen|[Uu]nlock|[Uu]nzip|[Dd]ecrypt|protect|lock)(?:s|ed)?(?: it| them| the \w{2,12})? (?:with|using):? ["'“]?)/y
 const PLAIN_WORD = /^(?!.*(?:[^aeiouy\W]{4}|q[^u]|[jx][^aeiouy\W]))[A-Za-z][a-z]+\W?$/
+const SIGNS_IN_WITH = /(?<=\b(?:[Ss]ign|[Ll]og) ?(?:in|on) as \S{1,80} (?:with|using) ["'“]?)/y
 const AFTER_TO = /(?<= (?:to|till?|auf|naar|na|para|på|muotoon) )/y
 const AFTER_VERB = /(?<=(?<!\b[Uu]se|\bput) )/y
 
@@ -124,10 +125,10 @@ function isToBeTyped(passage: Passage, value: Value): boolean {
   )
 }
 
-/** "The archive opens with 44501156". */
+/** "The archive opens with 44501156", or "sign in as kim with this". */
 function opensSomething(passage: Passage, value: Value): boolean {
   return (
-    passage.fits(OPENS_WITH, value.start) &&
+    (passage.fits(OPENS_WITH, value.start) || passage.fits(SIGNS_IN_WITH, value.start)) &&
     (isDrawn(value.text) || mayBePassword(value) || isBareNumber(passage, value))
   )
 }
