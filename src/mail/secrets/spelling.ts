@@ -3,16 +3,16 @@
 /** For each consonant, the consonants that often follow it in languages that use this alphabet. */
 const FOLLOWERS =
   'bbjlrs cchklrstz ddghlrsvwz fflrst gghlmnrs hlmnrtw jnk kkhlnrstw lbcdfgklmnpstvw mbmps ncdfghjklnstvz phlprst q rbcdfghklmnprstvwz schklmnpqstwz tchlmrstwz vlnr whlnrs xcpt zclnwz'
-const USUAL_PAIRS = new RegExp(
-  `^(?:[aeiouy][^q]|[^q][aeiouy]|[aeiou]q|qu|${FOLLOWERS.replace(/(\w)(\w*) ?/g, '$1[$2]|').slice(0, -1)})$`,
+const ODD_PAIR = new RegExp(
+  `(?![aeiouy][^q]|[^q][aeiouy]|[aeiou]q|qu|${FOLLOWERS.replace(/(\w)(\w*) ?/g, '$1[$2]|').slice(0, -1)}).(?=.)`,
+  'gs',
 )
 
 /** How many places in the word are hard to say. */
 export function oddSpots(word: string): number {
   const letters = word.toLowerCase()
-  let count = letters.match(/[b-df-hj-np-tv-xz]{5}|[aeiou]{4}|^[b-df-hj-np-tv-xz]{4}$/g)?.length ?? 0
-  for (let at = 1; at < letters.length; at++) if (!USUAL_PAIRS.test(letters.slice(at - 1, at + 1))) count++
-  return count
+  const clusters = letters.match(/[b-df-hj-np-tv-xz]{5}|[aeiou]{4}|^[b-df-hj-np-tv-xz]{4}$/g)?.length ?? 0
+  return clusters + (letters.match(ODD_PAIR)?.length ?? 0)
 }
 
 /** A compound word has an odd spot where its halves meet, and random letters have one in every three. */
