@@ -4,11 +4,12 @@ import {parseArgs} from 'node:util'
 import {acting} from './acting.js'
 import {dashboard} from './dashboard.js'
 import {events} from './events.js'
+import {growth} from './growth.js'
 import {crowd, reading} from './reading.js'
 import {scrubbing} from './scrubbing.js'
 import {large, small, starting} from './size.js'
 
-const parts = {scrubbing, reading, crowd, acting, starting, events, small, large, dashboard}
+const parts = {scrubbing, growth, reading, crowd, acting, starting, events, small, large, dashboard}
 // A new seed by default, so that the figures come from mail that nothing was tuned to.
 const options = {seed: {type: 'string', default: String(Date.now() % 1_000_000)}, mail: {type: 'string'}}
 const {values, positionals} = parseArgs({options, allowPositionals: true})
