@@ -10,7 +10,7 @@ import {eventually, testGoogle} from '../support/harness.js'
 
 function started(command, args, env, input = '') {
   const child = spawn(command, args, {env, stdio: ['pipe', 'ignore', 'ignore']})
-  child.stdin.end(input)
+  child.stdin.on('error', () => {}).end(input)
   const stop = async () => child.kill() && once(child, 'exit')
   onTestFinished(async () => void (await stop()))
   return stop
