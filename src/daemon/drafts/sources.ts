@@ -12,7 +12,8 @@ import type {Daemon} from '../context.js'
 import {undefinedIfGone} from '../gmail/errors.js'
 import type {Urgency} from '../gmail/quota.js'
 import {findAttachment, WithheldAttachment} from '../mailbox/attachments.js'
-import {notFound, type VisibleMail} from '../mailbox/mailbox.js'
+import type {VisibleMail} from '../mailbox/mailbox.js'
+import {notFound} from '../mailbox/refusals.js'
 import type {Source} from './rows.js'
 
 export interface LoadedSource extends Source {

@@ -40,8 +40,6 @@ export interface VisibleMail extends Headline {
 /** The reason is for the owner and the audit log, never for the agent. */
 export type Lookup = {visible: VisibleMail; hidden?: never} | {visible?: never; hidden: HiddenReason}
 
-export {notFound}
-
 const OWN_MAIL = new Set(['SENT', 'DRAFT'])
 
 export class Mailbox {
@@ -87,7 +85,8 @@ export class Mailbox {
   /** Whether `load` would answer without a call to Gmail. */
   isStored(id: string): boolean {
     const row = this.account.rows.get(id)
-    if (this.status(row) !== 'visible') return this.status(row) !== 'unchecked'
+    const status = this.status(row)
+    if (status !== 'visible') return status !== 'unchecked'
     const visible = this.open(row)
     return visible !== undefined && row?.epoch === this.account.sync.epoch && !this.mayQuoteBlocked(visible)
   }
