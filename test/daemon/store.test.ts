@@ -1,5 +1,6 @@
 import {join} from 'node:path'
-import {expect, test} from 'vitest'
+import {expect, test, vi} from 'vitest'
+import {GroupCommit} from '../../src/daemon/store/group-commit.js'
 import {Store} from '../../src/daemon/store/store.js'
 import {scratchDir} from '../support/harness.js'
 
@@ -48,4 +49,22 @@ test('text is stored whole, whatever it holds', () => {
 test.each([undefined, true, {}])('%s as a value is an error, and does not end the process', (value) => {
   const store = new Store(join(scratchDir(), 'store.db'), keys)
   expect(() => store.get('SELECT ?', value)).toThrow(/not a string, a number or null/)
+})
+
+test('writes of one turn share a commit, and one that fails takes no other with it', async () => {
+  const store = new Store(join(scratchDir(), 'store.db'), keys)
+  store.migrate('notes', steps.slice(0, 1))
+  const commits = new GroupCommit(store)
+  const transaction = vi.spyOn(store, 'transaction')
+  const add = (text) =>
+    commits.write(() => {
+      store.run('INSERT INTO notes VALUES (?, ?)', 'a@example.com', text)
+      if (text === 'bad') throw new Error('a fault')
+      return text
+    })
+  expect(await Promise.all(['a', 'b'].map(add))).toEqual(['a', 'b'])
+  expect(transaction).toHaveBeenCalledOnce()
+  const outcomes = await Promise.allSettled(['c', 'bad', 'd'].map(add))
+  expect(outcomes.map(({status}) => status)).toEqual(['fulfilled', 'rejected', 'fulfilled'])
+  expect(store.all('SELECT text FROM notes').map(({text}) => text)).toEqual(['a', 'b', 'c', 'd'])
 })

@@ -1,6 +1,6 @@
 // Carries one Gmail call: quota, token, time-out and back-off. The library's own retries stay off.
 import type {Agent} from 'node:http'
-import {setTimeout as sleep} from 'node:timers/promises'
+import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises'
 import type {gmail_v1, MethodOptions} from '@googleapis/gmail'
 import {Refusal} from '../../common/refusal.js'
 import {GmailError, toGmailError} from './errors.js'
@@ -35,8 +35,8 @@ function mayRepeat(call: Call<unknown>, error: GmailError, attempt: number): boo
 }
 
 /** The library hands on a plain object or its own kind of Headers, whatever its types say. NaN if there is no date. */
-function dateOf(headers: object): number {
-  return Date.parse(new Headers(headers as Headers).get('date') ?? '')
+function dateOf(headers: Partial<Pick<Headers, 'get'>> & {date?: string}): number {
+  return Date.parse(headers.get?.('date') ?? headers.date ?? '')
 }
 
 export class Transport {
@@ -89,6 +89,8 @@ export class Transport {
     const release = await this.quota.acquire(call.units, urgency)
     try {
       const [users, token] = await Promise.all([this.library(), this.tokens.get()])
+      // Node writes a request once no promise is left to run. Without a turn each, 20 would all wait for the last.
+      await nextTurn()
       call.onDeparture?.()
       return await this.request(call, users, token)
     } finally {

@@ -6,6 +6,7 @@ import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
 import type {Format, GmailMessage} from '../gmail/client.js'
 import type {Urgency} from '../gmail/quota.js'
+import {GroupCommit} from '../store/group-commit.js'
 import {afterChange, type HistoryChange, isEarlier, withLabels} from './history.js'
 import {type MailRow, type StoredContent, UNCHECKED, unfetchedRow} from './rows.js'
 import type {Scrubbing} from './scrubbing.js'
@@ -29,12 +30,15 @@ function handlesOf(payload: MailPart): StoredContent['handles'] {
 
 export class Intake {
   private readonly fetches = new Set<Meanwhile>()
+  private readonly commits: GroupCommit
 
   constructor(
     private readonly core: Core,
     private readonly account: Account,
     private readonly scrubbing: Scrubbing,
-  ) {}
+  ) {
+    this.commits = new GroupCommit(core.store)
+  }
 
   get rules(): VisibilityRules {
     return {
@@ -56,11 +60,11 @@ export class Intake {
       // A label made since the last sync could be a blocked one.
       const isNew = (id: string): boolean => id.startsWith('Label_') && !labels.has(id)
       if (messages.some((message) => message.labelIds?.some(isNew))) await labels.refresh(urgency)
-      if (meanwhile.epoch !== sync.epoch || sync.stopped) return false
-      this.core.store.transaction(() => {
+      return await this.commits.write(() => {
+        if (meanwhile.epoch !== sync.epoch || sync.stopped) return false
         for (const message of messages) this.store(message, format, meanwhile)
+        return true
       })
-      return true
     } finally {
       this.fetches.delete(meanwhile)
     }

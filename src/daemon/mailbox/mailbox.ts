@@ -82,6 +82,11 @@ export class Mailbox {
     return this.loadAlone(id, urgency)
   }
 
+  /** The fetches that an agent is waiting for. */
+  awaitedFetches(): Promise<void>[] {
+    return [...this.fetches.values()].filter(({urgency}) => urgency.priority === 'agent').map(({done}) => done)
+  }
+
   /** Whether `load` would answer without a call to Gmail. */
   isStored(id: string): boolean {
     const row = this.account.rows.get(id)

@@ -1,4 +1,6 @@
 // Runs each worker's jobs in a loop of its own, so that a slow model or PDF holds up no other worker.
+import {setImmediate as nextTurn} from 'node:timers/promises'
+import {within} from '../../common/async.js'
 import {isRefusal} from '../../common/refusal.js'
 import {backOff, HOUR_MS} from '../../common/time.js'
 import type {Account} from '../accounts.js'
@@ -18,6 +20,7 @@ declare module '../bus.js' {
 }
 
 const TURN_MS = 5
+const GIVE_WAY_MS = 200
 /** An outage or a daily cap is waited out for two days; a fault in a worker, or a mail that the model refuses, is not. */
 const ATTEMPTS = {refused: 60, broken: 3}
 
@@ -61,7 +64,16 @@ export class Runner {
     }
   }
 
+  /** The first mails of a page make jobs while the rest is on its way. Those can follow the agent's answer. */
+  private async giveWay(): Promise<void> {
+    const fetches = this.daemon.accounts.all().flatMap(({mailbox}) => mailbox.awaitedFetches())
+    if (fetches.length === 0) return
+    await within<unknown>(GIVE_WAY_MS, Promise.allSettled(fetches), () => {})
+    await nextTurn()
+  }
+
   private async takeTurn(name: string): Promise<number> {
+    await this.giveWay()
     for (const end = performance.now() + TURN_MS; performance.now() < end; ) {
       const worker = this.running && this.workers().find((candidate) => candidate.name === name)
       const job = worker && this.jobs.next(name)

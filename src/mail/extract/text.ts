@@ -18,7 +18,7 @@ export function normalize(text: string): string {
     .replace(/[’ʼ]/g, "'")
     .replaceAll('\u066b', '.')
     .replaceAll('\u066c', ',')
-    .replace(/[^\S\n]+/g, (gap) => (gap === ' ' || gap === '\r' ? gap.replace('\r', '') : '\t'))
+    .replace(/[^\S\n]{2,}|[^\S\n ]/g, (gap) => (gap === '\r' ? '' : '\t'))
 }
 
 function asciiDigit(digit: string): string {

@@ -63,8 +63,10 @@ export function billIn({mail, text, input}: Clues): ReturnType<typeof invoiceFro
 
 /** Reading a bill is dear, so the text first has to speak of a debt and name a sum. */
 function demandsPayment({text}: Clues): boolean {
-  const folded = fold(normalize(text))
-  return findAmounts(normalize(text)).length > 0 && languages().some(({words}) => mentions(folded, words.owed))
+  const normal = normalize(text)
+  if (findAmounts(normal).length === 0) return false
+  const folded = fold(normal)
+  return languages().some(({words}) => mentions(folded, words.owed))
 }
 
 function isBill(clues: Clues): boolean {
