@@ -40,9 +40,9 @@ async function start(flags: ServeFlags, real: Unlocked | undefined, log: Log): P
   return (await import('../sandbox/serve.js')).startSandbox({home, mail, policy, googleUrl: flags['google-url'], log})
 }
 
-/** V8 sizes its heap for speed alone. This waits until all is loaded, since a changed flag voids Node's code cache. */
+/** V8 sizes its heap for speed alone. Call this before the daemon loads, which would grow the young heap to 32 MB. */
 function keepHeapSmall(): void {
-  setFlagsFromString('--optimize-for-size')
+  setFlagsFromString('--semi-space-growth-factor=1')
   setFlagsFromString('--heap-growing-percent=20')
 }
 
@@ -95,9 +95,11 @@ export default class Serve extends BaseCommand {
     for (const stream of [process.stdout, process.stderr]) stream.removeAllListeners('error').on('error', () => {})
     let running: RunningDaemon | undefined
     try {
+      keepHeapSmall()
       running = await start(flags, real, log)
-      setTimeout(keepHeapSmall, 500).unref()
-      const {home, vault} = running.daemon
+      const {daemon} = running
+      void import('../daemon/warm-up.js').then(({warmUp}) => warmUp(daemon))
+      const {home, vault} = daemon
       const passphrase = real ? real.passphrase : SANDBOX_PASSPHRASE
       await Promise.race([stopSignal(), face.open({home, mode: vault.header.mode, passphrase})])
     } finally {

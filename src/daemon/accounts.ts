@@ -110,6 +110,16 @@ export class Accounts {
     }
   }
 
+  /** Does not wait for Google. A failure is left to the first sync, which asks again and reports it. */
+  async askForTokens(): Promise<void> {
+    await import('./gmail/library.js')
+    for (const {gmail} of this.all()) gmail.tokens.get().catch(() => {})
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(this.all().map(({sync}) => sync.stop()))
+  }
+
   private open(record: AccountRecord): Account {
     const account = new Account(this.core, record, this.scrubbing, this.unitsPerMinute)
     this.opened.set(record.email, account)

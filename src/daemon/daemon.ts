@@ -14,7 +14,7 @@ import {Gate} from './gate.js'
 import {prepareHome} from './installation.js'
 import {describeError, type Log} from './log.js'
 import {Seals} from './seals.js'
-import {type Cleanups, serve} from './serve.js'
+import type {Cleanups} from './serve.js'
 import {lockHome} from './store/lock.js'
 import {Store} from './store/store.js'
 
@@ -102,6 +102,10 @@ export async function startDaemon(options: DaemonOptions): Promise<RunningDaemon
     const unitsPerMinute = (): number =>
       sandbox?.unlimitedQuota ? Number.POSITIVE_INFINITY : core.seals.policy.gmail.units_per_minute
     const daemon = {...core, accounts: new Accounts(core, unitsPerMinute)}
+    cleanups.push(() => daemon.accounts.stop())
+    // Google is asked for tokens first, and answers while the servers and features load.
+    await daemon.accounts.askForTokens()
+    const {serve} = await import('./serve.js')
     await serve(daemon, cleanups)
     return {daemon, stop: () => (stopped ??= cleanUp())}
   } catch (error) {

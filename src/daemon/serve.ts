@@ -23,12 +23,7 @@ export async function serve(daemon: Daemon, cleanups: Cleanups): Promise<void> {
   cleanups.push(() => {
     stopping.abort()
     const stopped = features.map(async (feature) => feature.stop?.())
-    return Promise.allSettled([
-      ...stopped,
-      ...daemon.accounts.all().map(({sync}) => sync.stop()),
-      closeServer(api),
-      closeServer(admin),
-    ])
+    return Promise.allSettled([...stopped, daemon.accounts.stop(), closeServer(api), closeServer(admin)])
   })
   for (const feature of features) await feature.start?.()
   daemon.accounts.start()
