@@ -3,7 +3,7 @@ import {domainToASCII} from 'node:url'
 import * as z from 'zod'
 import {Refusal} from '../common/refusal.js'
 import {parseDuration} from '../common/since.js'
-import {isPublicMailDomain, isPublicSuffix} from './mail-providers.js'
+import {isPublicMailDomain, isPublicSuffix} from '../mail/providers.js'
 
 const maxEntries = 2000
 const domainShape = /^(?=.{1,253}$)(?:[a-z0-9-]{1,63}\.)*[a-z][a-z0-9-]{1,62}$/

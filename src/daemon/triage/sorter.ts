@@ -2,8 +2,8 @@
 
 import {domainOf} from '../../mail/extract/party.js'
 import {isOwnersWords} from '../../mail/extract/replies.js'
+import {isPublicMailDomain} from '../../mail/providers.js'
 import {compileTriageRules, type Rules, type Ruling} from '../../mail/triage/rules.js'
-import {isPublicMailDomain} from '../../policy/mail-providers.js'
 import type {Policy} from '../../policy/schema.js'
 import type {Account} from '../accounts.js'
 import type {Daemon} from '../context.js'

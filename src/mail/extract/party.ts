@@ -1,5 +1,5 @@
 // Who may change a record: the party whose mail made it, and nobody else.
-import {getDomain, getDomainWithoutSuffix} from 'tldts'
+import {organisationAt} from '../providers.js'
 import {remembering} from './text.js'
 
 export interface Source {
@@ -13,20 +13,11 @@ export interface Stated<Fact, Origin extends Source = Source> {
   origin: Origin
 }
 
-/** Domains under which unrelated people have addresses: mailbox providers, and RFC 2606's. */
-const SHARED =
-  /^(gmail|googlemail|outlook|hotmail|live|msn|yahoo|ymail|aol|icloud|me|mac|proton|protonmail|pm|gmx|web|mail|yandex|zoho|fastmail|hey|tuta|tutanota|posteo|mailbox|qq|163|126|naver|daum|orange|free|laposte|libero|t-online|comcast|seznam|wp|onet|uol|onmicrosoft|example)$/
-
 export function domainOf(address: string): string {
   return address.slice(address.lastIndexOf('@') + 1)
 }
 
-export const partyOf = remembering((sender) => {
-  const host = domainOf(sender)
-  const domain = getDomain(host, {allowPrivateDomains: true}) ?? host
-  if (!SHARED.test(getDomainWithoutSuffix(host, {allowPrivateDomains: true}) ?? '')) return domain
-  return host === domain ? sender : host
-})
+export const partyOf = remembering((sender) => organisationAt(domainOf(sender)) ?? sender)
 
 /** Anyone can write a From line, so mail that Google could not verify never changes what verified mail said. */
 export function mayChange(holder: Source, writer: Source): boolean {
