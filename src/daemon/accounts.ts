@@ -3,6 +3,7 @@ import type {Access, AccountRecord} from '../vault/contents.js'
 import type {Core} from './context.js'
 import {GmailClient} from './gmail/client.js'
 import {Attachments} from './mailbox/attachments.js'
+import {FaultyMail} from './mailbox/faulty.js'
 import {Labels} from './mailbox/labels.js'
 import {Mailbox} from './mailbox/mailbox.js'
 import {MailRows, migrateMailbox} from './mailbox/rows.js'
@@ -18,6 +19,7 @@ export class Account {
   readonly rows: MailRows
   readonly labels: Labels
   readonly mailbox: Mailbox
+  readonly faulty: FaultyMail
   readonly attachments: Attachments
   readonly sync: Sync
 
@@ -34,6 +36,7 @@ export class Account {
     this.rows = new MailRows(core.store, record.email)
     this.labels = new Labels(core, this)
     this.mailbox = new Mailbox(core, this, scrubbing)
+    this.faulty = new FaultyMail(core, this)
     this.attachments = new Attachments(core, this, scrubbing)
     this.sync = new Sync(core, this)
   }

@@ -27,6 +27,10 @@ export function hasStatus(error: unknown, ...statuses: number[]): error is Gmail
   return error instanceof GmailError && statuses.includes(error.status)
 }
 
+export function isServerFault(error: unknown): boolean {
+  return error instanceof GmailError && error.status >= 500
+}
+
 /** Gmail answers 400 to an id that is not of its form. */
 export function isUnknownId(error: unknown): boolean {
   return hasStatus(error, 404, 400) && error.code === 'GMAIL_REFUSED'

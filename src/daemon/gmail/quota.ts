@@ -10,6 +10,8 @@ export interface Urgency {
   priority: Priority
   /** On the `performance.now()` clock. A call that could not start by then fails at once with QUOTA_SHORT. */
   deadline: number
+  /** A fault of Gmail's is not waited out. */
+  once?: boolean
 }
 
 export function urgency(priority: Priority, patienceMs: number = Number.POSITIVE_INFINITY): Urgency {

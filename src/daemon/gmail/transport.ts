@@ -3,7 +3,7 @@ import type {Agent} from 'node:http'
 import {setImmediate as nextTurn, setTimeout as sleep} from 'node:timers/promises'
 import type {gmail_v1, MethodOptions} from '@googleapis/gmail'
 import {Refusal} from '../../common/refusal.js'
-import {GmailError, toGmailError} from './errors.js'
+import {GmailError, isServerFault, toGmailError} from './errors.js'
 import {agentFor, gmailRoot} from './google.js'
 import {QuotaScheduler, type Urgency} from './quota.js'
 import {type Credentials, Tokens} from './tokens.js'
@@ -67,6 +67,7 @@ export class Transport {
         const pause = error.retryAfterSeconds ? error.retryAfterSeconds * 1000 : backOffMs(attempt)
         // A limit on sending can last hours, and must not stop reading.
         if (error.code === 'QUOTA_SHORT' && call.repeat !== 'never') this.quota.hold(pause)
+        if (urgency.once && isServerFault(error)) throw error
         if (!mayRepeat(call, error, attempt) || performance.now() + pause > urgency.deadline) throw error
         if (error.code === 'GMAIL_UNAVAILABLE') await sleep(pause, 0, {signal: this.closing.signal}).catch(() => {})
       }

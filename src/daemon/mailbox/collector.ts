@@ -97,16 +97,17 @@ export class Collector {
     const at = this.ids.indexOf(after.id)
     if (at < 0) return
     // The agent can write any id into a token. Skipping to one that is no hit would tell that Gmail listed it.
-    const {visible} = await this.account.mailbox.load(after.id, this.page.urgency)
+    const {visible} = await this.account.faulty.load(after.id, this.page.urgency, this.ids)
     if (visible && (await this.matcher.isHit(visible, this.page.urgency))) this.ids.splice(0, at + 1)
   }
 
   /** Loads together and accepts in order, so that a failure leaves no hole before the page token. */
   private async take(ids: string[]): Promise<void> {
-    const {mailbox, rows} = this.account
+    const {mailbox, rows, faulty} = this.account
     const {after, urgency} = this.page
     const fetched = new Set(ids.filter((id) => mailbox.status(rows.get(id)) === 'unchecked'))
-    const loads = ids.map((id) => mailbox.load(id, urgency))
+    const listed = [...ids, ...this.ids]
+    const loads = ids.map((id) => faulty.load(id, urgency, listed))
     for (const load of loads) load.catch(() => {})
     for (const load of loads) {
       const {visible} = await load
