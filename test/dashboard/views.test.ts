@@ -29,6 +29,16 @@ test('Mail shows an arrival with its label and rule, opens it, and takes a corre
   expect((await pm.get(`/message/${id}`)).body.triage).toMatchObject({category: 'work', source: 'owner'})
 })
 
+test('Mail marks a sender whom Google could not verify, and no other', async () => {
+  const {pm, ui} = await withMail(DINNER)
+  await pm.gmail.deliver({from: pm.gmail.email, subject: 'My answer', verified: null}, {labels: ['SENT']})
+  await ui.shows('My answer')
+  expect(ui.screen.text).not.toContain('not verified')
+  await pm.gmail.deliver({...DINNER, subject: 'Forged', verified: false}, {date: Date.now() + 5000})
+  await ui.shows(/\? Ann Lee +Forged[\s\S]*sender not verified/)
+  expect(ui.screen.lines.filter((line) => / \? .*(Dinner|My answer)/.test(line))).toEqual([])
+})
+
 test('Mail says why a mail is withheld, shows none of it, and releases it', async () => {
   const {pm, ui, id} = await withMail(CODE, {columns: 160, rows: 50})
   await ui.shows('withheld: sign-in code')

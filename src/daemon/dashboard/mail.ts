@@ -14,6 +14,7 @@ function lineOf({email, mailbox}: Account, row: MailRow): MailLine {
   const status = mailbox.status(row)
   const headline = status === 'visible' ? mailbox.headline(id) : undefined
   const unlisted = status === 'visible' && !headline ? 'blocked label missing' : null
+  const sent = row.labelIds.includes('SENT') && !row.labelIds.includes('INBOX')
   return {
     account: email,
     id,
@@ -21,7 +22,8 @@ function lineOf({email, mailbox}: Account, row: MailRow): MailLine {
     sender,
     from: headline?.from.slice(0, MAX_TEXT) ?? sender,
     subject: headline?.subject.slice(0, MAX_TEXT) ?? '',
-    sent: row.labelIds.includes('SENT') && !row.labelIds.includes('INBOX'),
+    sent,
+    unverified: headline !== undefined && !sent && !row.verified,
     triage: headline?.triage ?? null,
     hidden: status === 'visible' || status === 'unchecked' ? unlisted : status,
     stale: status === 'unchecked',

@@ -150,8 +150,9 @@ export class Intake {
       return
     }
     const {from, subject, envelope} = checked.mail
+    const {sender, senderVerified: verified} = envelope
     rows.setBlocked(row, false)
-    rows.put({...base, sender: envelope.sender, from, subject, version: this.scrubbing.versionFor(null)})
+    rows.put({...base, sender, verified, from, subject, version: this.scrubbing.versionFor(null)})
     rows.deleteContent(row.id)
     rows.putContent(row.id, {mail: checked.mail, handles: handlesOf(payload)})
     this.core.bus.emit('mail-stored', {account: this.account, id: row.id})

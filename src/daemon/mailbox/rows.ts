@@ -19,6 +19,8 @@ export interface MailRow {
   withheld: WithheldReason | null
   from: ScrubbedText | null
   subject: ScrubbedText | null
+  /** Whether Google verified the sender of a checked mail. */
+  verified: boolean
   triage: Triage | null
 }
 
@@ -28,17 +30,21 @@ export interface StoredContent {
   handles: Record<string, {attachmentId?: string; charset: string}>
 }
 
-type StoredRow = Omit<MailRow, 'labelIds' | 'triage'> & {labels: string; triage: string | null}
+type StoredRow = Omit<MailRow, 'labelIds' | 'verified' | 'triage'> & {
+  labels: string
+  verified: number
+  triage: string | null
+}
 
 const SELECT = `SELECT id, thread_id AS threadId, labels, history_id AS historyId, epoch, date, sender, version, withheld,
-  from_text AS "from", subject, triage FROM messages WHERE account = ?`
+  from_text AS "from", subject, triage, verified FROM messages WHERE account = ?`
 
 export function migrateMailbox(store: Store): void {
   store.migrate('mailbox', [
     `CREATE TABLE messages (
       account TEXT NOT NULL, id TEXT NOT NULL, thread_id TEXT NOT NULL, labels TEXT NOT NULL, history_id TEXT NOT NULL,
       epoch INTEGER NOT NULL, date INTEGER NOT NULL, sender TEXT NOT NULL, version TEXT, withheld TEXT,
-      from_text TEXT, subject TEXT, triage TEXT, PRIMARY KEY (account, id));
+      from_text TEXT, subject TEXT, triage TEXT, verified INTEGER NOT NULL, PRIMARY KEY (account, id));
     CREATE INDEX messages_by_thread ON messages (account, thread_id, date);
     CREATE INDEX messages_by_date ON messages (account, date);
     CREATE INDEX messages_by_sender ON messages (account, sender);
@@ -52,7 +58,7 @@ export function migrateMailbox(store: Store): void {
   ])
 }
 
-export const UNCHECKED = {version: null, withheld: null, from: null, subject: null} as const
+export const UNCHECKED = {version: null, withheld: null, from: null, subject: null, verified: false} as const
 
 export function unfetchedRow(id: string, threadId: string, labelIds: string[]): MailRow {
   return {id, threadId, labelIds, historyId: '0', epoch: -1, date: 0, sender: '', triage: null, ...UNCHECKED}
@@ -62,7 +68,8 @@ export function unfetchedRow(id: string, threadId: string, labelIds: string[]): 
 function parseRow(row: StoredRow): MailRow {
   const {id, threadId, historyId, epoch, date, sender, version, withheld, from, subject} = row
   const [labelIds, triage] = [JSON.parse(row.labels), row.triage ? JSON.parse(row.triage) : null]
-  return {id, threadId, labelIds, historyId, epoch, date, sender, version, withheld, from, subject, triage}
+  const verified = row.verified === 1
+  return {id, threadId, labelIds, historyId, epoch, date, sender, version, withheld, from, subject, verified, triage}
 }
 
 export class MailRows {
@@ -116,11 +123,12 @@ export class MailRows {
 
   put(row: MailRow): void {
     this.store.run(
-      `INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
+      `INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET
         thread_id = ?3, labels = ?4, history_id = ?5, epoch = ?6, date = ?7, sender = ?8, version = ?9, withheld = ?10,
-        from_text = ?11, subject = ?12, triage = ?13`,
+        from_text = ?11, subject = ?12, triage = ?13, verified = ?14`,
       ...[this.account, row.id, row.threadId, JSON.stringify(row.labelIds), row.historyId, row.epoch, row.date],
       ...[row.sender, row.version, row.withheld, row.from, row.subject, row.triage && JSON.stringify(row.triage)],
+      Number(row.verified),
     )
   }
 

@@ -24,6 +24,8 @@ export interface MailLine {
   from: string
   subject: string
   sent: boolean
+  /** It is received mail that the agent can see, and Google could not verify its sender. */
+  unverified: boolean
   triage: Triage | null
   /** Why the agent cannot see it. */
   hidden: string | null

@@ -21,6 +21,12 @@ export function senderName({from, sender}: MailLine): string {
   return from.split('<')[0]?.replaceAll('"', '').trim() || sender || '(unknown)'
 }
 
+/** The mark comes first, where no long name can push it out of the column. */
+export function senderCell(mail: MailLine): Span {
+  if (mail.unverified) return span(`? ${senderName(mail)}`, 'warn')
+  return span(senderName(mail), mail.hidden ? 'dim' : 'plain')
+}
+
 export function subjectCell({hidden, stale, subject, triage}: MailLine): Span {
   if (hidden) return span(`⊘ withheld: ${hidden}`, 'bad')
   if (stale) return span('(checked again when it is next read)', 'dim')

@@ -5,7 +5,7 @@ import type {Binding} from '../keys.js'
 import {type Column, type Line, paragraph, type Span, shortTime, span} from '../text.js'
 import {ListView} from './list.js'
 import {mailActions} from './mail-actions.js'
-import {chooser, describeHidden, describeMessage, labelCell, senderName, subjectCell, verdict} from './mail-text.js'
+import {chooser, describeHidden, describeMessage, labelCell, senderCell, subjectCell, verdict} from './mail-text.js'
 
 const SCOPES: [string, MailFilter['only']][] = [
   ['All mail', 'all'],
@@ -35,7 +35,10 @@ export class MailView extends ListView<MailLine> {
 
   override hint(): Span | undefined {
     const mail = this.opened ? undefined : this.current
-    return mail && span([verdict(mail), mail.sender].filter(Boolean).join(' · '), 'dim')
+    return (
+      mail &&
+      span([mail.unverified && 'sender not verified', verdict(mail), mail.sender].filter(Boolean).join(' · '), 'dim')
+    )
   }
 
   protected fetch(): Promise<MailLine[]> {
@@ -70,7 +73,7 @@ export class MailView extends ListView<MailLine> {
   protected cells(mail: MailLine): Span[] {
     const when = span(shortTime(mail.date), 'dim')
     const source = span(chooser(mail.triage?.source ?? ''), 'dim')
-    return [when, span(senderName(mail), mail.hidden ? 'dim' : 'plain'), subjectCell(mail), labelCell(mail), source]
+    return [when, senderCell(mail), subjectCell(mail), labelCell(mail), source]
   }
 
   protected details(mail: MailLine, width: number): Line[] {
