@@ -29,13 +29,13 @@ async function open(command, home, size) {
 }
 
 /** Opens and closes the help, which redraws the whole screen and cannot be mistaken for the list moving. */
-async function pressUntil(isOver, {pty, shows}) {
+async function pressUntil(isOver, {pty, until}) {
   const times = []
   while (times.length % 10 > 0 || !isOver()) {
-    const answer = times.length % 2 ? 'All mail' : 'Everywhere'
+    const opens = times.length % 2 === 0
     const press = () => {
       pty.write('?')
-      return shows(answer)
+      return until(({text}) => text.includes('Everywhere') === opens)
     }
     times.push(await timed(press))
     await sleep(BETWEEN_KEYS_MS)

@@ -29,6 +29,8 @@ export interface Column {
 }
 
 const GAP = 2
+/** A cell for each character and nothing to trim. Wrapping measures every word, which most lines do not need. */
+const PLAIN_WORDS = /^[ -~]*$(?<! )/
 
 export function span(text: string, tone: Tone = 'plain'): Span {
   return {text, tone}
@@ -41,7 +43,10 @@ export function widthOf(line: Line): number {
 /** Any text, wrapped to a width. */
 export function paragraph(text: string, width: number, tone?: Tone): Line[] {
   const clean = printable(reveal(text.replaceAll('\r\n', '\n'))).replaceAll('\t', '    ')
-  const wrap = (line: string): string => wrapAnsi(line, Math.max(1, width), {hard: true, trim: !line.startsWith(' ')})
+  const wrap = (line: string): string =>
+    line.length <= width && PLAIN_WORDS.test(line)
+      ? line
+      : wrapAnsi(line, Math.max(1, width), {hard: true, trim: !line.startsWith(' ')})
   return clean
     .split('\n')
     .flatMap((line) => wrap(line).split('\n'))
