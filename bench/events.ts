@@ -10,7 +10,9 @@ const newsletter = {from: 'news@letters.example', text: 'A story. '.repeat(500),
 const policy = {triage: {enabled: true}, gmail: {poll_seconds: 5}}
 
 export const events = () =>
-  onStage({fill: () => {}, policy}, async ({google, home, serve}) => {
+  onStage({fill: (mailbox) => mailbox.deliver(newsletter), policy}, async ({google, filled, home, serve, baseline}) => {
+    // The stand-in is slow to compose its first mail, which is not Postmaster's time.
+    await (await baseline()).get(`/message/${filled.id}`)
     await serve()
     const admin = await AdminClient.connect(home, 'sandbox')
     await admin.call('pubsub.set', {project: 'benchmark', name: 'postmaster'})
