@@ -4,7 +4,7 @@ import {headerValue} from './address.js'
 import {type Checker, createChecker} from './check.js'
 import {hiddenPlace, isWithinLabel} from './labels.js'
 import {type MailFile, readMailFiles, type Skipped} from './raw/files.js'
-import {toPayload} from './raw/payload.js'
+import {toCheckablePayload} from './raw/payload.js'
 import {untranslatedLabels} from './raw/takeout.js'
 import type {Header, MailField, ScrubSettings} from './types.js'
 import {type Message, type MessageMeta, messageView} from './view.js'
@@ -54,7 +54,7 @@ function hidingLabel(labels: string[], blockedLabel: string): string | undefined
 
 async function previewMail(saved: MailFile, checker: Checker): Promise<PreviewRow> {
   try {
-    const {payload} = await toPayload(saved.raw)
+    const payload = await toCheckablePayload(saved.raw)
     const checked = checker.check(payload)
     if (checked.verdict === 'withheld') return withheld(saved.file, checked.reason)
     const {mail} = checked

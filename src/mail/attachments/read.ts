@@ -21,8 +21,8 @@ export async function readAttachment(attachment: Attachment): Promise<Extracted>
     return asText(await (await import('./docx.js')).docxText(bytes))
   if (format) throw unsupported(attachment, format)
   if (!isMail(attachment)) return readText(attachment)
-  const {toPayload} = await import('../raw/payload.js')
-  return {kind: 'mail', payload: (await toPayload(withoutLeadingLitter(bytes))).payload}
+  const {toCheckablePayload} = await import('../raw/payload.js')
+  return {kind: 'mail', payload: await toCheckablePayload(withoutLeadingLitter(bytes))}
 }
 
 /** Mail under another name is still screened as mail, so that its encoded parts are never handed over as they are. */

@@ -11,8 +11,8 @@ const SIGNATURES: [start: string, format: string][] = [
   ['GIF89a', 'an image'],
   ['{\\rtf', 'an RTF document'],
 ]
-const MAIL_HEADER =
-  /^(?:from|to|subject|date|received|return-path|delivered-to|message-id|mime-version|content-type) ?:/im
+export const MAIL_HEADER =
+  /^(?:from|to|b?cc|subject|date|sender|received|references|return-path|(?:delivered|reply|in-reply)-to|message-id|mime-version|(?:content|list|x)-[\w-]{1,80})[ \t]{0,20}:/im
 
 export function formatOf(bytes: Buffer): string | undefined {
   const head = bytes.toString('latin1', 0, 16)

@@ -1,9 +1,10 @@
 import type {MailPart} from '../types.js'
+import {enrichedToText} from './enriched.js'
 import {unflow} from './flowed.js'
 import {type Rendition, renderHtml} from './html.js'
 import {Budget} from './limits.js'
 import {compact, normalize} from './normalize.js'
-import {headerOf, isBodyText, textOf, typeOf, typeParameter} from './parts.js'
+import {headerOf, isBodyText, standInBody, textOf, typeOf, typeParameter} from './parts.js'
 
 export interface Body {
   /** What the agent gets, in order. */
@@ -15,7 +16,7 @@ export interface Body {
 }
 
 const ATTACHED_HEADERS = ['From', 'Date', 'Subject', 'To', 'Cc']
-const HTML_DOCUMENT = /^\s*<(?:!doctype html|html[\s>])/i
+const HTML_DOCUMENT = /^\s*<(?:!doctype html|html(?:\s[^<>]{0,1000})?>\s*<)/i
 
 export function plainRendition(text: string): Rendition {
   return {text: compact(normalize(text)), hidden: '', emphasised: []}
@@ -31,12 +32,15 @@ function merge(bodies: Body[]): Body {
 
 function readText(part: MailPart, budget: Budget): Body {
   const source = textOf(part)
-  if (typeOf(part).endsWith('html') || HTML_DOCUMENT.test(source))
+  if (/html(?:\+xml)?$/.test(typeOf(part)) || HTML_DOCUMENT.test(source))
     return {chosen: [renderHtml(source, budget)], others: [], html: [source]}
   budget.spend('rendering', source.length)
-  const isFlowed = typeParameter(part, 'format') === 'flowed'
-  const text = isFlowed ? unflow(source, typeParameter(part, 'delsp') === 'yes') : source
-  return {chosen: [plainRendition(text)], others: [], html: []}
+  return {chosen: [plainRendition(withoutFormatting(source, part))], others: [], html: []}
+}
+
+function withoutFormatting(source: string, part: MailPart): string {
+  if (/^text\/(?:enriched|richtext)$/.test(typeOf(part))) return enrichedToText(source)
+  return typeParameter(part, 'format') === 'flowed' ? unflow(source, typeParameter(part, 'delsp') === 'yes') : source
 }
 
 function lengthOf(body: Body): number {
@@ -55,7 +59,7 @@ function chooseAlternative(parts: MailPart[], budget: Budget): Body {
   const bodies = readEach(parts, budget)
   const usual = bodies.filter((body, at) => body.chosen.length > 0 && !/amp|watch/.test(parts[at]?.mimeType ?? ''))
   const html = usual.findLast((body) => body.html.length > 0)
-  const plain = usual.find((body) => body.html.length === 0)
+  const plain = usual.find((body) => body.html.length === 0 && body.chosen.some(({text}) => text))
   const isBare = html && plain && lengthOf(html) < 40 && lengthOf(plain) > 2 * lengthOf(html)
   const winner = (isBare ? plain : (html ?? plain)) ?? bodies[0]
   const all = merge(bodies)
@@ -73,11 +77,16 @@ function readAttachedMail(part: MailPart, budget: Budget): Body {
 }
 
 function readEach(parts: MailPart[] | undefined, budget: Budget): Body[] {
-  return parts?.map((part) => readBody(part, budget)) ?? []
+  return parts?.map((part) => readPart(part, budget)) ?? []
+}
+
+export function readBody(payload: MailPart, budget = new Budget()): Body {
+  const standIn = standInBody(payload)
+  return standIn ? readText(standIn, budget) : readPart(payload, budget)
 }
 
 /** Recursion is safe here once `assertWithinLimits` has passed. */
-export function readBody(part: MailPart, budget = new Budget()): Body {
+function readPart(part: MailPart, budget: Budget): Body {
   if (isBodyText(part)) return readText(part, budget)
   if (typeOf(part) === 'multipart/alternative') return chooseAlternative(part.parts ?? [], budget)
   if (typeOf(part).startsWith('message/') && part.parts?.length) return readAttachedMail(part, budget)

@@ -211,7 +211,8 @@ function writeText(writer: Writer, text: string, preformatted: boolean): void {
 /** Throws `Uncheckable` past the limits. */
 export function renderHtml(html: string, budget = new Budget()): Rendition {
   const renderer = new Renderer(readStyleSheet(html, budget))
-  new Parser(renderer).end(html)
+  // A title that is never closed, as in XHTML's `<title/>`, would swallow the page.
+  new Parser(renderer).end(/<\/title/i.test(html) ? html : html.replace(/<title\b[^<>]{0,200}>[^<]{0,500}/i, ''))
   return renderer.result()
 }
 

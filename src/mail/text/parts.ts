@@ -16,13 +16,29 @@ export function typeParameter(part: MailPart, name: 'charset' | 'format' | 'dels
 }
 
 const TEXT_TYPE =
-  /^(?:text(?:\/(?:plain|html|x-amp-html|watch-html|enriched|richtext|markdown))?|message\/(?:delivery-status|disposition-notification))$/
+  /^(?:text(?:\/(?:plain|html|x-amp-html|watch-html|enriched|richtext|markdown))?|message\/(?:(?:global-)?(?:delivery-status|disposition-notification)|feedback-report))$/
+const STAND_IN_TYPE = /^(?:text\/(?!.*(?:calendar|card|csv|directory|headers|rtf|values|xml))|application\/xhtml\+xml$)/
+const MAX_STAND_IN_BYTES = 200_000
 
 /** Whether the part is text that a mail program shows in the body. */
 export function isBodyText(part: MailPart): boolean {
   if (part.filename || part.parts?.length) return false
   // A multipart whose boundary never occurs has its text as its own body.
   return TEXT_TYPE.test(typeOf(part)) || typeOf(part).startsWith('multipart/')
+}
+
+/**
+ * What mail programs show of a mail with no body text: its first text that is not marked as an attachment,
+ * though it has a name or an unknown type (RFC 2046 §4.1.4). It is listed as an attachment too.
+ */
+export function standInBody(payload: MailPart): MailPart | undefined {
+  const parts = allParts(payload).map(({part}) => part)
+  if (parts.some((part) => isBodyText(part) && textBytes(part) > 0)) return undefined
+  const first = parts.find(
+    (part) => STAND_IN_TYPE.test(typeOf(part)) && !/^\s*attachment/i.test(headerOf(part, 'content-disposition')),
+  )
+  // The size that counts is the original's, which stays the same once the text is fetched.
+  return first && (first.body?.size ?? 0) <= MAX_STAND_IN_BYTES ? first : undefined
 }
 
 /** Every part in document order, those of attached mail included. It never recurses, so any depth is safe. */
@@ -67,24 +83,24 @@ export function assertWithinLimits(payload: MailPart): void {
 }
 
 /**
- * Body parts that Gmail left behind for their size. Before `check`, fetch each one, decode it by
+ * Body parts that Gmail left behind for their size or name. Before `check`, fetch each one, decode it by
  * `typeParameter(part, 'charset')`, and set `body.data` to its UTF-8 in base64url.
  * Empty for a mail past the limits, which is withheld whatever they hold.
  */
 export function missingBodyParts(payload: MailPart): MailPart[] {
-  return excessOf(payload)
-    ? []
-    : allParts(payload)
-        .map(({part}) => part)
-        .filter(isMissing)
+  if (excessOf(payload)) return []
+  const standIn = standInBody(payload)
+  return allParts(payload)
+    .map(({part}) => part)
+    .filter((part) => (isBodyText(part) || part === standIn) && isMissing(part))
 }
 
 function isMissing(part: MailPart): boolean {
-  return isBodyText(part) && Boolean(part.body?.attachmentId) && part.body?.data === undefined
+  return Boolean(part.body?.attachmentId) && part.body?.data === undefined
 }
 
 /** Gmail has already undone the transfer encoding and turned the text into UTF-8, whatever Content-Type says. */
 export function textOf(part: MailPart): string {
-  if (isMissing(part)) throw new Uncheckable('could not be checked')
+  if (isBodyText(part) && isMissing(part)) throw new Uncheckable('could not be checked')
   return Buffer.from(part.body?.data ?? '', 'base64url').toString('utf8')
 }
