@@ -39,6 +39,64 @@ describe('attachment text', () => {
     expect(await textOf(pdf([textAt(50, 700, 'Claim')], '', field))).toBe('Claim\nTotal: 77.10')
   })
 
+  const column = (x: number, ...texts: string[]) => texts.map((text, row) => textAt(x, 700 - 14 * row, text)).join('')
+  it.each([
+    [
+      'amounts drawn after their labels',
+      column(50, 'Tax', 'Total') + column(300, '2.00', '12.00'),
+      'Tax | 2.00\nTotal | 12.00',
+    ],
+    ['two columns of prose', column(50, 'Ship to', 'Ann') + column(300, 'Due', '12.00'), 'Ship to\nAnn\nDue\n12.00'],
+    ['close cells', textAt(50, 700, 'Qty') + textAt(84, 700, 'Price'), 'Qty | Price'],
+    ['turned text', `0 1 -1 0 800 0 cm ${column(50, 'Gate')}${column(200, 'B12')}`, 'Gate | B12'],
+    ['text drawn twice', textAt(50, 700, '120') + textAt(50.3, 700, '120'), '120'],
+  ])('reads a PDF with %s', async (_kind, page, text) => {
+    expect(await textOf(pdf([page]))).toBe(text)
+  })
+
+  it('reads a note on a PDF', async () => {
+    const note = '/Annots [<< /Type /Annot /Subtype /Text /Contents (Paid) /Rect [0 0 90 20] >>]'
+    expect(await textOf(pdf([textAt(50, 700, 'Claim')], '', note))).toBe('Claim\nNote: Paid')
+  })
+
+  it('says when a PDF has text in a font that cannot be read', async () => {
+    const glyphs = '<< /Subtype /CIDFontType0 /BaseFont /Mincho /FontDescriptor << /FontName /Mincho >> >>'
+    const font = `<< /Type /Font /Subtype /Type0 /Encoding /UniJIS-UCS2-H /DescendantFonts [${glyphs}] >>`
+    const withFont = (page: string) => pdf([page], '', `/Resources << /Font << /F1 3 0 R /F2 ${font} >> >>`)
+    const japanese = 'BT /F2 12 Tf 50 600 Td <90315831> Tj ET\n'
+    expect(await textOf(withFont(textAt(50, 700, 'Total') + japanese))).toMatch(/^\[not read: .*Japanese.*\]\n\nTotal$/)
+    await expect(textOf(withFont(japanese))).rejects.toThrow('only Chinese, Japanese or Korean text')
+  })
+
+  const row = (...texts: string[]) => `<w:tr>${texts.map(cell).join('')}</w:tr>`
+  it.each([
+    [
+      'an empty cell',
+      `<w:tbl>${row('Item', 'Qty', 'Price')}${row('Desk', '', '40')}</w:tbl>`,
+      'Item | Qty | Price\nDesk | | 40',
+    ],
+    ['a field', '<w:p><w:fldSimple w:instr="MERGEFIELD Name"><w:r><w:t>Ann</w:t></w:r></w:fldSimple></w:p>', 'Ann'],
+    ['text that is struck out', paragraph('900', '<w:rPr><w:strike/></w:rPr>'), '[struck out: 900]'],
+  ])('reads a Word document with %s', async (_kind, body, text) => {
+    expect(await textOf(docx(body))).toBe(text)
+  })
+
+  it.each([
+    ['DTSTART:2027-01-04T10:00:00Z', 'Starts: 2027-01-04 10:00 (UTC)'],
+    ['DTSTART;TZID=Europe/Berlin:20270104', 'Starts: 2027-01-04 (all day)'],
+    ['DTSTART:20270104\r\nDTEND:20270104', 'Starts: 2027-01-04 (all day)'],
+    ['EXDATE:20270105,20270106', 'Except on: 2027-01-05 (all day), 2027-01-06 (all day)'],
+    ['RRULE:FREQ=WEEKLY;BYDAY=MO, TU', 'Repeats: FREQ=WEEKLY;BYDAY=MO,TU'],
+    ['LOCATION:Caf\xc3\r\n \xa9', 'Where: Café'],
+  ])('reads %j in a calendar without its last line', async (line, text) => {
+    const source = Buffer.from(`BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\n${line}\r\nEND:VEVENT\r\n`, 'latin1')
+    expect(await textOf(source)).toBe(`Event: (no title)\n${text}`)
+  })
+
+  it('treats mail saved as UTF-16 as mail', async () => {
+    expect(await readAttachment(file(iconv.encode(mail, 'utf-16'), 'a.eml'))).toMatchObject({kind: 'mail'})
+  })
+
   it('reads a Word document with its tables', async () => {
     expect(await textOf(offer)).toMatch(/Offer for Zoë\s+Desk[\s|:]+420\.00/)
   })

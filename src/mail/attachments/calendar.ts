@@ -28,6 +28,8 @@ const FIELDS: [property: string, label: string][] = [
   ['comment', 'Comment'],
   ['description', 'Description'],
 ]
+const DATE_LINE =
+  /^((?:DTSTART|DTEND|DUE|EXDATE|RDATE|RECURRENCE-ID)(?:;(?:"[^"\n]{0,200}"|[^":\n]){0,200})?):((?:\d{4}-?\d\d-?\d\d(?:T[\d:]{4,8}Z?)?(?:, ?|$)){1,1000})$/gim
 
 /** Times stay as written, with their zone's name: converting needs zone rules that many files leave out. */
 export function calendarText(source: string): string {
@@ -43,14 +45,23 @@ export function calendarText(source: string): string {
   return blocks.join('\n\n')
 }
 
-/** Booking systems leave line breaks in text unescaped, and dates without `VALUE=DATE`. */
+/** Booking systems leave line breaks in text unescaped, put spaces in rules, and forget the last line. */
 function repair(source: string): string {
   const lines = source.trim().split(/[\r\n]+/)
   return lines
     .map((line) => (/^(?:[ \t]|[A-Z][A-Z\d-]*[:;]|[a-z-]+[:;][^\s/])/.test(line) ? `\r\n${line}` : `\\n${line}`))
     .join('')
     .trimStart()
-    .replace(/^(DTSTART|DTEND|DUE):(\d{8})$/gm, '$1;VALUE=DATE:$2')
+    .replace(DATE_LINE, repairDates)
+    .replace(/^RRULE:.*/gim, (rule) => rule.replaceAll(' ', ''))
+    .replace(/\nEND:VEVENT$/i, '$&\r\nEND:VCALENDAR')
+}
+
+/** They also write dates with ISO 8601's punctuation, and days without `VALUE=DATE`. */
+function repairDates(_line: string, property: string, written: string): string {
+  const dates = written.replace(/[-: ]/g, '').toUpperCase()
+  const isUnmarkedDay = /^\d{8}(?:,|$)/.test(dates) && !/;VALUE=/i.test(property)
+  return `${property}${isUnmarkedDay ? ';VALUE=DATE' : ''}:${dates}`
 }
 
 function describeCalendar(calendar: Component): string[] {
@@ -68,7 +79,11 @@ function describeCalendar(calendar: Component): string[] {
 function describeProperty(label: string, property: Property): string[] {
   // RFC 5545 §3.6.1: an all-day event ends before its end date.
   if (property.name === 'dtend' && property.type === 'date') {
-    return [`Last day: ${(property.getFirstValue() as InstanceType<typeof ICAL.Time>).adjust(-1, 0, 0, 0)}`]
+    const lastDay = String((property.getFirstValue() as InstanceType<typeof ICAL.Time>).adjust(-1, 0, 0, 0))
+    // Many programs end a single day on the day that it starts.
+    return lastDay < String(property.parent?.getFirstPropertyValue('dtstart') ?? '').slice(0, 10)
+      ? []
+      : [`Last day: ${lastDay}`]
   }
   const values = property.type === 'recur' ? property.getValues() : property.toJSON().slice(3)
   const text = values

@@ -20,14 +20,14 @@ export async function readAttachment(attachment: Attachment): Promise<Extracted>
   if (format === 'a zip archive' && bytes.includes('word/'))
     return asText(await (await import('./docx.js')).docxText(bytes))
   if (format) throw unsupported(attachment, format)
-  if (!isMail(attachment)) return readText(attachment)
+  const mail = withoutLeadingLitter(isUtf16(bytes) ? Buffer.from(decodeCharset(bytes)) : bytes)
+  if (!isMail(mail, attachment)) return readText(attachment)
   const {toCheckablePayload} = await import('../raw/payload.js')
-  return {kind: 'mail', payload: await toCheckablePayload(withoutLeadingLitter(bytes))}
+  return {kind: 'mail', payload: await toCheckablePayload(mail)}
 }
 
 /** Mail under another name is still screened as mail, so that its encoded parts are never handed over as they are. */
-function isMail(attachment: Attachment): boolean {
-  const bytes = withoutLeadingLitter(attachment.bytes)
+function isMail(bytes: Buffer, attachment: Attachment): boolean {
   const hasMimeHeader = /^(?:mime-version|content-transfer-encoding):/im.test(bytes.toString('latin1', 0, 2 ** 16))
   return startsLikeMail(bytes) && (hasMimeHeader || isNamed(attachment, /\.eml$/i, /^message\/(?:rfc822|global)$/i))
 }
@@ -42,12 +42,18 @@ async function readText(attachment: Attachment): Promise<Extracted> {
   if (isBinary(head, attachment)) throw unsupported(attachment, undefined)
   if (/^\s*BEGIN:VCALENDAR/i.test(head)) {
     if (text.length > MAX_TEXT) throw tooLarge('the calendar is over 1 MB')
-    return {...asText((await import('./calendar.js')).calendarText(text)), source: text}
+    const source = decodeCharset(withWholeCharacters(attachment.bytes), attachment.charset)
+    return {...asText((await import('./calendar.js')).calendarText(source)), source}
   }
   if (HTML_START.test(head) || isNamed(attachment, /\.x?html?$/i, /^text\/html$/i)) {
     return asText((await import('../text/html.js')).htmlToText(text))
   }
   return asText(text.replace(/\r\n?/g, '\n'))
+}
+
+/** RFC 5545 §3.1 warns that programs fold a line in the middle of a UTF-8 character. */
+function withWholeCharacters(calendar: Buffer): Buffer {
+  return Buffer.from(calendar.toString('latin1').replace(/(?<=[\x80-\xff])\r?\n[ \t](?=[\x80-\xbf])/g, ''), 'latin1')
 }
 
 function isBinary(head: string, attachment: Attachment): boolean {

@@ -27,7 +27,7 @@ export async function splitMessage(raw: Buffer): Promise<RawPart> {
 }
 
 export function boundaryOf(node: MimeNode | false): string {
-  return String((node && node._boundary) || '')
+  return node ? String(node._boundary || '') : ''
 }
 
 async function splitParts(raw: Buffer): Promise<RawPart[]> {

@@ -28,18 +28,22 @@ function endOfBase64(bytes: Buffer): number {
   return Math.max(0, text[lineBreak - 1] === '\r' ? lineBreak - 1 : lineBreak)
 }
 
-/** POSIX uuencode: a line's first character counts its bytes, and each of the others holds six bits. */
+/**
+ * POSIX uuencode: a line's first character counts its bytes, and each of the others holds six bits.
+ * What has no `begin` line, or would grow to over twice its size, stays as it is.
+ */
 function uudecode(bytes: Buffer): Buffer {
   const text = bytes.toString('latin1')
   const begin = UUENCODED.exec(text)
   if (!begin) return bytes
-  const decoded = Buffer.alloc(bytes.length)
+  const decoded = Buffer.alloc(2 * bytes.length)
   let size = 0
   for (const [line] of text.slice(begin.index + begin[0].length).matchAll(/[^\r\n]+/g)) {
     if (line.trimEnd() === 'end') break
     // Relays strip trailing spaces, which stand for zeros.
     const sixBits = (at: number): number => ((line.charCodeAt(at) || 32) - 32) & 63
-    for (let byte = 0; byte < sixBits(0) && size < decoded.length; byte++) {
+    if (size + sixBits(0) > decoded.length) return bytes
+    for (let byte = 0; byte < sixBits(0); byte++) {
       const at = 1 + Math.floor((byte * 4) / 3)
       decoded[size++] = ((sixBits(at) << 6) | sixBits(at + 1)) >> (4 - 2 * (byte % 3))
     }
