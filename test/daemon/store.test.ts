@@ -1,5 +1,6 @@
 import {join} from 'node:path'
 import {expect, test, vi} from 'vitest'
+import {MailRows, migrateMailbox} from '../../src/daemon/mailbox/rows.js'
 import {GroupCommit} from '../../src/daemon/store/group-commit.js'
 import {Store} from '../../src/daemon/store/store.js'
 import {scratchDir} from '../support/harness.js'
@@ -18,6 +19,18 @@ test('migrates step by step and keeps the rows; a failed step changes nothing; a
   store.migrate('notes', steps)
   expect(store.all('SELECT text, kind FROM notes')).toEqual([{text: 'kept', kind: 'plain'}])
   expect(() => store.migrate('notes', steps.slice(0, 1))).toThrow(/newer Postmaster/)
+})
+
+test('a mailbox of version 1 keeps its mail, and learns whose sender was verified', () => {
+  const store = new Store(join(scratchDir(), 'store.db'), keys)
+  migrateMailbox({migrate: (component, all) => store.migrate(component, all.slice(0, 1))})
+  for (const [id, senderVerified] of Object.entries({real: true, forged: false})) {
+    store.run("INSERT INTO messages VALUES ('a', ?, 't', '[]', '1', 0, 1, '', 'v', NULL, 'Ann', 'Hi', NULL)", id)
+    store.run("INSERT INTO contents VALUES ('a', ?, ?)", id, JSON.stringify({mail: {envelope: {senderVerified}}}))
+  }
+  migrateMailbox(store)
+  const rows = new MailRows(store, 'a')
+  expect([rows.get('real'), rows.get('forged')]).toMatchObject([{subject: 'Hi', verified: true}, {verified: false}])
 })
 
 test('opens only with its key', () => {

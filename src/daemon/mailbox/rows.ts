@@ -44,7 +44,7 @@ export function migrateMailbox(store: Store): void {
     `CREATE TABLE messages (
       account TEXT NOT NULL, id TEXT NOT NULL, thread_id TEXT NOT NULL, labels TEXT NOT NULL, history_id TEXT NOT NULL,
       epoch INTEGER NOT NULL, date INTEGER NOT NULL, sender TEXT NOT NULL, version TEXT, withheld TEXT,
-      from_text TEXT, subject TEXT, triage TEXT, verified INTEGER NOT NULL, PRIMARY KEY (account, id));
+      from_text TEXT, subject TEXT, triage TEXT, PRIMARY KEY (account, id));
     CREATE INDEX messages_by_thread ON messages (account, thread_id, date);
     CREATE INDEX messages_by_date ON messages (account, date);
     CREATE INDEX messages_by_sender ON messages (account, sender);
@@ -55,6 +55,9 @@ export function migrateMailbox(store: Store): void {
     CREATE TABLE blocked_mail (account TEXT NOT NULL, id TEXT NOT NULL, thread_id TEXT NOT NULL, PRIMARY KEY (account, id));
     CREATE INDEX blocked_mail_by_thread ON blocked_mail (account, thread_id);
     CREATE TABLE releases (account TEXT NOT NULL, id TEXT NOT NULL, mac TEXT NOT NULL, PRIMARY KEY (account, id));`,
+    `ALTER TABLE messages ADD COLUMN verified INTEGER NOT NULL DEFAULT 0;
+    UPDATE messages SET verified = 1
+      WHERE (account, id) IN (SELECT account, id FROM contents WHERE content ->> '$.mail.envelope.senderVerified');`,
   ])
 }
 
