@@ -7,9 +7,10 @@ import {events} from './events.js'
 import {growth} from './growth.js'
 import {crowd, reading} from './reading.js'
 import {scrubbing} from './scrubbing.js'
+import {secrets} from './secrets.js'
 import {large, small, starting} from './size.js'
 
-const parts = {scrubbing, growth, reading, crowd, acting, starting, events, small, large, dashboard}
+const parts = {secrets, scrubbing, growth, reading, crowd, acting, starting, events, small, large, dashboard}
 // A new seed by default, so that the figures come from mail that nothing was tuned to.
 const options = {seed: {type: 'string', default: String(Date.now() % 1_000_000)}, mail: {type: 'string'}}
 const {values, positionals} = parseArgs({options, allowPositionals: true})

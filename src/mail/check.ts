@@ -2,10 +2,9 @@
 import {digestOf} from '../common/canonical.js'
 import {readEnvelope} from './envelope.js'
 import {findQuotes} from './quotes.js'
-import {allPassages, linePassage, type MailPassages, readPassages} from './secrets/mail.js'
+import {allPassages, lineAbout, type MailPassages, readPassages} from './secrets/mail.js'
 import {Passage} from './secrets/passage.js'
 import {compilePattern, type Pattern} from './secrets/patterns.js'
-import {screen} from './secrets/screen.js'
 import {compileRules, REDACTED, type Rules, type Scrubbed, Scrubber} from './secrets/scrubber.js'
 import {senderMatcher} from './secrets/senders.js'
 import {Budget, Uncheckable, WORK} from './text/limits.js'
@@ -25,7 +24,7 @@ import type {
 export {REDACTED}
 
 /** Raise this with any change to what the checker puts out, so that stored results go stale. */
-const SCRUBBER_VERSION = 4
+const SCRUBBER_VERSION = 5
 const SNIPPET_LENGTH = 200
 const MAX_SENDERS = 50
 const MAX_FROM_LENGTH = 4000
@@ -123,11 +122,11 @@ function mimeTypeOf(part: MailPart, scrubber: Scrubber): string {
 function checkText(rules: Rules, text: string, context: string, screens: boolean): CheckedDocument {
   try {
     if (text.length > WORK.characters) throw new Uncheckable('too large to check')
-    const budget = new Budget()
-    const [title, body] = [linePassage(context, budget), new Passage(normalize(text), budget)]
-    body.context = [title]
+    const body = new Passage(normalize(text), new Budget())
+    const title = lineAbout(body, context, 'subject')
+    body.other = title
     const scrubber = new Scrubber(rules, [title, body])
-    const reason = screens ? screen(title, [body], scrubber) : undefined
+    const reason = screens ? scrubber.reasonIn([title, body]) : undefined
     if (reason) return {verdict: 'withheld', reason}
     const scrubbed = scrubber.scrub(body)
     return {verdict: 'shown', text: vouchFor(scrubbed.text), hadSecret: scrubbed.hadSecret}
@@ -177,7 +176,7 @@ export function createChecker(settings: ScrubSettings): Checker {
         assertWithinLimits(payload)
         const mail = readPassages(payload)
         const scrubber = new Scrubber(rules, allPassages(mail))
-        const reason = released ? undefined : screen(mail.subject, [mail.body, ...mail.unseen], scrubber)
+        const reason = released ? undefined : scrubber.reasonIn([mail.subject, mail.body, ...mail.unseen])
         return reason
           ? {verdict: 'withheld', reason, sender}
           : {verdict: 'shown', mail: scrubMail(mail, scrubber, envelope)}

@@ -1,5 +1,4 @@
 import {means} from './cues.js'
-import type {Finding} from './finding.js'
 import type {Passage} from './passage.js'
 import {wordBefore} from './place.js'
 import {matchRanges, type Range} from './ranges.js'
@@ -7,7 +6,7 @@ import {matchRanges, type Range} from './ranges.js'
 // Not where more groups come before or after, as in an IBAN or a tracking number.
 const CARD_SHAPE =
   /(?<![\w+.-]|\b[A-Z]{2}\d\d(?: [A-Z\d]{4}){0,3} |\d{4} )(?:\d{13,19}|\d{4}([ .-] ?)\d{4}\1\d{4}\1(?:\d{4}\1\d{3}(?![\d/])|\d{1,4})|\d{4}([ .-])\d{6}\2\d{4,5})(?![\w-]|[.,]\d| \d{4}(?![\d/]))/g
-const ISSUER = /^(?:4\d{12}(?:\d{3}){0,2}|(?:5[0-8]|2[2-7]|35|6\d|8[12])\d{14}(?:\d{3})?|3[47]\d{13}|3[0689]\d{12})$/
+const ISSUER = /^(?:4\d{15}(?:\d{3})?|(?:5[0-8]|2[2-7]|35|6\d|8[12])\d{14}(?:\d{3})?|3[47]\d{13}|3[0689]\d{12})$/
 const SECURITY_DIGITS = /^(?:\W{0,5}|\D{1,12}[: ])(\d{3,4})(?!\d)/
 
 /** The check digit of ISO/IEC 7812-1. */
@@ -34,14 +33,14 @@ function isCard(passage: Passage, place: Range): boolean {
   return !isOther && ISSUER.test(digits) && passesLuhn(digits)
 }
 
-function securityDigits(passage: Passage): Finding[] {
+function securityDigits(passage: Passage): Range[] {
   return passage.cuesOf('cvv').flatMap(({end}) => {
     const [lead = '', digits] = SECURITY_DIGITS.exec(passage.values.slice(end, end + 20)) ?? []
     return digits ? [{start: end + lead.length - digits.length, end: end + lead.length}] : []
   })
 }
 
-export function findCards(passage: Passage): Finding[] {
+export function findCards(passage: Passage): Range[] {
   return [
     ...matchRanges(passage.values, CARD_SHAPE).filter((place) => isCard(passage, place)),
     ...securityDigits(passage),

@@ -107,7 +107,8 @@ function longestMatch(trie: Trie<Entry>, text: string, start: number): Match | u
     // A line may be wrapped in the middle of a phrase.
     node = trie.step(node, unit === 0x0a ? 0x20 : unit)
     if (node === undefined) break
-    const entries = trie.valuesAt(node)?.filter((entry) => !entry.endsWord || !isLetter(text, end))
+    const all = trie.valuesAt(node)
+    const entries = all && isLetter(text, end) ? all.filter((entry) => !entry.endsWord) : all
     if (entries?.length) longest = {start, end, entries}
   }
   return longest

@@ -1,22 +1,8 @@
-// API keys, private keys and other long tokens.
+// API keys and private keys that their form gives away, wherever they stand.
 import {privateKeyBlocks} from './armour.js'
-import {isNameLike} from './candidates.js'
-import {means} from './cues.js'
-import {commerceNear, isDiscussion, isUnknownLanguage, signInNear} from './evidence.js'
-import type {Finding} from './finding.js'
 import type {Passage} from './passage.js'
-import {
-  followsColon,
-  isAnnounced,
-  isNamedOrdinary,
-  isStandardNumber,
-  nounBefore,
-  standsAlone,
-  standsOut,
-  wordBefore,
-} from './place.js'
-import {matchRanges, type Range, startingIn} from './ranges.js'
-import {isGibberish} from './spelling.js'
+import {isNamedOrdinary} from './place.js'
+import {matchRanges, type Range} from './ranges.js'
 
 /** Prefixes that issuers put on their keys so that scanners can find them. */
 const ISSUED_KEY = new RegExp(
@@ -33,30 +19,18 @@ const ISSUED_KEY = new RegExp(
   ].join('|')})`,
   'g',
 )
-const LONG_RUN = /[A-Za-z\d][\w+/~.-]{11,}={0,2}/g
-const LABEL_REACH = 200
+/** A key's fingerprint is public. */
+const LONG_RUN = /(?<![\w+/~.-]|SHA256:)[\w+/~.-]{23,}[\w+/~-]={0,2}/g
 
-/** Not words joined by punctuation, a file name, a path or a version. */
-function isOpaque(text: string): boolean {
-  const pieces = text.split(/[_./-]/)
-  const isGrouped = pieces.length >= 4 && pieces.every((piece) => /^[A-Z\d]{2,6}$/.test(piece)) && text.length >= 19
-  return isGrouped || pieces.some((piece) => piece.length >= 8 && !isWords(piece))
-}
-
-function isWords(piece: string): boolean {
-  const capitals = piece.replace(/[^A-Z]/g, '').length
-  return (
-    /^[A-Z]{2,15}$/.test(piece) ||
-    (/^[A-Z]?[a-z]{20,40}$/.test(piece) && !isGibberish(piece)) ||
-    (/^[a-z]{0,19}(?:[A-Z][a-z]{1,18}){0,8}\d{0,4}$/.test(piece) && capitals * 3.5 <= piece.length)
-  )
-}
+/** A setting in a file or a header: `api_key: "…"`, `X-Auth-Token=…`. Its value must be long, and have a digit. */
+const KEY_SETTING =
+  /(?<=(?:[_-](?:api|key|secret|token)|(?:api|secret|token)[_-][a-z]{2,12})["']? ?[:=] ?["']?)(?=[\w+/-]{0,40}\d)[\w+/-]{20,}={0,2}/gi
 
 /** Upper case, lower case and digits, in no order. Hashes and ids in hexadecimal are not. */
 function looksRandom(text: string): boolean {
   const switches = text.match(/[a-z][A-Z\d]|\d[A-Za-z]|[A-Z]\d/g)?.length ?? 0
   return (
-    text.length >= 24 &&
+    /\d/.test(text) &&
     /[a-z]/.test(text) &&
     /[A-Z]/.test(text) &&
     switches * 5 >= text.length &&
@@ -65,53 +39,12 @@ function looksRandom(text: string): boolean {
   )
 }
 
-/** A short mail about signing in has little other use for a long opaque value that it does not name as an id. */
-function isNamedByAccountMail(passage: Passage, run: Range): boolean {
-  if (!passage.isUpFront(run) || run.end - run.start < 16 || commerceNear(passage, run) > 0) return false
-  if (isUnknownLanguage(passage, run)) return true
-  if (passage.contextSays('notice') && !standsAlone(passage, run) && !passage.saysNear('enter', run, 80)) return false
-  const isAboutSignIn = signInNear(passage, run, LABEL_REACH) || passage.saysNear('password', run, LABEL_REACH)
-  return (
-    isAboutSignIn &&
-    (standsAlone(passage, run) ||
-      (isAnnounced(passage, run) && !passage.context.some(isDiscussion)) ||
-      passage.saysNear('enter', run, 80))
-  )
-}
-
-function isLabelled(passage: Passage, run: Range): boolean {
-  const word = wordBefore(passage, run)
-  if (means(word, 'confirm', 'auth') && (run.end - run.start >= 20 || commerceNear(passage, run) === 0)) return true
-  if (means(nounBefore(passage, run), 'key')) return true
-  const label = startingIn(passage.labels, run.start - LABEL_REACH, run.start).findLast(
-    ({noun, sense}) => sense === 'sign-in' || (means(noun, 'key') && sense === 'open'),
-  )
-  if (isNamedOrdinary(passage, run) && !(label && word && label.end >= word.end)) return false
-  if (isNamedByAccountMail(passage, run)) return true
-  if (run.end - run.start < 16 && isNameLike(passage.values.slice(run.start, run.end))) return false
-  if (standsAlone(passage, run)) return label !== undefined || passage.saysNear('key', run, LABEL_REACH)
-  return (
-    label !== undefined &&
-    (isAnnounced(passage, run) || standsOut(passage, run) || passage.sentenceAround(label).end >= run.start)
-  )
-}
-
-function longRuns(passage: Passage): Range[] {
-  return matchRanges(passage.values, LONG_RUN).map(({start, end}) => ({
-    start,
-    end: passage.values[end - 1] === '.' ? end - 1 : end,
-  }))
-}
-
-export function findKeys(passage: Passage): Finding[] {
-  const tokens = longRuns(passage).filter((run) => {
-    const text = passage.values.slice(run.start, run.end)
-    if (isStandardNumber(passage, run)) return false
-    if (!isOpaque(text))
-      return /^[A-Za-z]{16,}$/.test(text) && followsColon(passage, run) && means(wordBefore(passage, run), 'key')
+export function findKeys(passage: Passage): Range[] {
+  const settings = /[:=] ?["']?[\w+/-]{20}/.test(passage.values) ? matchRanges(passage.values, KEY_SETTING) : []
+  // Gibberish with no words around it is more often a broken encoding than a key.
+  const tokens = (passage.cues.length > 0 ? matchRanges(passage.values, LONG_RUN) : []).filter((run) => {
     passage.budget.spend('values', 0.5)
-    // Gibberish with no words around it is more often a broken encoding than a key.
-    return isLabelled(passage, run) || (passage.cues.length > 0 && looksRandom(text) && !isNamedOrdinary(passage, run))
+    return looksRandom(passage.values.slice(run.start, run.end)) && !isNamedOrdinary(passage, run)
   })
-  return [...privateKeyBlocks(passage.shapes), ...matchRanges(passage.shapes, ISSUED_KEY), ...tokens]
+  return [...privateKeyBlocks(passage.shapes), ...matchRanges(passage.shapes, ISSUED_KEY), ...settings, ...tokens]
 }

@@ -16,7 +16,7 @@ export interface Label extends Range {
 }
 
 const SIGN_IN: Concept[] = ['auth', 'security', 'temporary', 'backup']
-const ORDINARY: Concept[] = ['promo', 'other', 'meeting']
+const ORDINARY: Concept[] = ['promo', 'other', 'meeting', 'user', 'tail']
 const QUALIFIERS: Concept[] = [...SIGN_IN, ...ORDINARY, 'record', 'confirm', 'account']
 const MAX_QUALIFIERS = 3
 
@@ -78,13 +78,6 @@ export function findLabels(text: string, cues: Cue[]): Label[] {
     const qualifiers = [...noun.concepts, ...neighbours.flatMap(({cue}) => cue.concepts)]
     return sense ? [{start: noun.start, end: after.at(-1)?.cue.end ?? noun.end, noun, sense, qualifiers}] : []
   })
-}
-
-/** Whether the label could name a short code. A lasting password has rules of its own. */
-export function namesCode({noun, sense, qualifiers}: Label): boolean {
-  if (means(noun, 'code', 'otp', 'pin', 'key')) return true
-  if (means(noun, 'password')) return qualifiers.includes('temporary')
-  return means(noun, 'number') && (sense !== 'open' || qualifiers.includes('confirm'))
 }
 
 export function mayBeSecret({sense}: Label): boolean {

@@ -5,7 +5,7 @@ import {normalize} from '../text/normalize.js'
 import {attachmentParts, headerOf} from '../text/parts.js'
 import type {MailPart} from '../types.js'
 import {Markup} from './markup.js'
-import {Passage} from './passage.js'
+import {Passage, type Role} from './passage.js'
 
 /** Every text of a mail that a sender can write. */
 export interface MailPassages {
@@ -22,50 +22,52 @@ export interface MailPassages {
   markup: Markup
 }
 
-/** Bounds the work for each value in a subject, however many parts the mail has. */
-const MAX_CONTEXT = 4
+const MAX_MARKED_UP_PARTS = 4
 
-export function linePassage(text: string, budget: Budget): Passage {
-  return new Passage(
+/** A line that is read together with the body. */
+export function lineAbout(body: Passage, text: string, role: Role): Passage {
+  const line = new Passage(
     normalize(text)
       .replace(/[\n\t]+/g, ' ')
       .trim(),
-    budget,
+    body.budget,
+    {role},
   )
+  line.other = body
+  return line
 }
 
-function joinedHeaders(payload: MailPart, budget: Budget, ...names: string[]): Passage {
+function joinedHeaders(payload: MailPart, body: Passage, ...names: string[]): Passage {
   const headers = payload.headers?.filter((header) => names.includes(header.name.toLowerCase())) ?? []
-  return linePassage(headers.map((header) => header.value).join(', '), budget)
+  return lineAbout(body, headers.map((header) => header.value).join(', '), 'field')
 }
 
 export function readPassages(payload: MailPart): MailPassages {
   const budget = new Budget()
   const {chosen, others, html} = readBody(payload, budget)
-  const subject = linePassage(headerOf(payload, 'subject'), budget)
   const body = new Passage(
     chosen
       .map(({text}) => text)
       .filter(Boolean)
       .join('\n\n'),
     budget,
-    chosen.flatMap(({emphasised}) => emphasised),
+    {emphasised: chosen.flatMap(({emphasised}) => emphasised)},
   )
   const hidden = [...chosen, ...others].filter((part) => part.hidden).map((part) => new Passage(part.hidden, budget))
-  const unseen = [...others.map(({text, emphasised}) => new Passage(text, budget, emphasised)), ...hidden]
-  subject.context = [body, ...unseen].slice(0, MAX_CONTEXT)
-  for (const passage of [body, ...unseen]) passage.context = hidden.includes(passage) ? [subject, body] : [subject]
+  const unseen = [...others.map(({text, emphasised}) => new Passage(text, budget, {emphasised})), ...hidden]
+  const subject = lineAbout(body, headerOf(payload, 'subject'), 'subject')
+  for (const passage of [body, ...unseen]) passage.other = subject
   return {
     subject,
-    from: joinedHeaders(payload, budget, 'from'),
-    to: joinedHeaders(payload, budget, 'to'),
-    cc: joinedHeaders(payload, budget, 'cc'),
-    unseenPeople: joinedHeaders(payload, budget, 'bcc', 'reply-to', 'delivered-to', 'list-id'),
+    from: joinedHeaders(payload, body, 'from'),
+    to: joinedHeaders(payload, body, 'to'),
+    cc: joinedHeaders(payload, body, 'cc'),
+    unseenPeople: joinedHeaders(payload, body, 'bcc', 'reply-to', 'delivered-to', 'list-id'),
     body,
     unseen,
-    files: attachmentParts(payload).map((part) => ({part, name: linePassage(part.filename ?? '', budget)})),
+    files: attachmentParts(payload).map((part) => ({part, name: lineAbout(body, part.filename ?? '', 'field')})),
     markup: new Markup(
-      html.slice(0, MAX_CONTEXT).flatMap((source) => extractMarkup(source)),
+      html.slice(0, MAX_MARKED_UP_PARTS).flatMap((source) => extractMarkup(source)),
       budget,
     ),
   }

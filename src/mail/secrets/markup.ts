@@ -31,7 +31,8 @@ export class Markup {
   ) {
     const collect: Convert = (label, value) => {
       budget.spend('values')
-      if (!this.lines.has(label + value)) this.lines.set(label + value, new Passage(label + value, budget))
+      if (!this.lines.has(label + value))
+        this.lines.set(label + value, new Passage(label + value, budget, {role: 'field'}))
       return value
     }
     mapValues(items, '', collect, () => true)

@@ -33,8 +33,28 @@ export function merged(ranges: Range[]): Range[] {
   return result
 }
 
+/** Sorted, without those that lie inside another. */
+export function outermost<T extends Range>(ranges: T[]): T[] {
+  const result: T[] = []
+  for (const range of ranges.toSorted((a, b) => a.start - b.start || b.end - a.end))
+    if (range.end > (result.at(-1)?.end ?? -1)) result.push(range)
+  return result
+}
+
+/** Whether one of the ranges, which are sorted and apart, holds all of another. */
+export function isWithin(ranges: Range[], {start, end}: Range): boolean {
+  return (ranges[indexFrom(ranges, start + 1) - 1]?.end ?? 0) >= end
+}
+
+/** The pattern is global. `matchAll` would copy it for every call, which costs more than searching a short text. */
 export function matchRanges(text: string, pattern: RegExp): Range[] {
-  return Array.from(text.matchAll(pattern), (match) => ({start: match.index, end: match.index + match[0].length}))
+  const ranges: Range[] = []
+  pattern.lastIndex = 0
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    ranges.push({start: match.index, end: pattern.lastIndex})
+    if (match[0] === '') pattern.lastIndex++
+  }
+  return ranges
 }
 
 /** Edits are sorted by start. One that starts inside an earlier one is dropped. */

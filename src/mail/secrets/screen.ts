@@ -1,65 +1,37 @@
 // Screening: was this mail sent in order to carry a secret? When in doubt it is shown, and scrubbing takes the value.
-import {findQuotes} from '../quotes.js'
 import type {WithheldReason} from '../types.js'
 import {means} from './cues.js'
-import {isDiscussion, speaksOfSignIn, warningsNear} from './evidence.js'
-import type {Finding} from './finding.js'
-import {mayBeSecret} from './labels.js'
-import {isPurposeOfMail} from './links/screen.js'
+import type {Judged} from './model/judge.js'
 import type {Passage} from './passage.js'
-import type {Range} from './ranges.js'
-import type {Scrubber} from './scrubber.js'
+import {startingIn} from './ranges.js'
+import type {Concept} from './vocabulary/concepts.js'
 
+const SURELY_PURPOSE = 0.85
 /** A mail that exists for its secret gets to it early. */
-const OPENING = 1200
-const TERSE = 400
-const OWN_WORDS = 60
+const OPENING = 1500
+const REACH = 300
+const OF_SIGNING_IN: Concept[] = ['auth', 'account', 'invite', 'secrecy', 'ignore', 'seed']
 
-function announcesSecret(subject: Passage): boolean {
-  return (
-    speaksOfSignIn(subject) ||
-    subject.says('password') ||
-    subject.labels.some((label) => mayBeSecret(label) && (label.sense === 'sign-in' || !means(label.noun, 'key')))
-  )
+/** Whether the mail says anything of a secret or an account. Shape alone never keeps a whole mail from the agent. */
+export function hasWordsForIt(passage: Passage, {start, end}: Judged): boolean {
+  const speaks = (text: Passage | undefined, to: number): boolean =>
+    text !== undefined &&
+    (startingIn(text.secretLabels, 0, to).length > 0 || OF_SIGNING_IN.some((concept) => text.says(concept, 0, to)))
+  return passage.linkAt(start)?.kind === 'sign-in' || speaks(passage, end + REACH) || speaks(passage.other, REACH)
 }
 
-/** Whether the place is in quoted text, under words of the sender's own. */
-function isQuotedInPassing(body: Passage, {start}: Range): boolean {
-  const quote = findQuotes(body.prose.slice(0, 4 * OPENING)).find(([from, to]) => from <= start && start < to)
-  return quote !== undefined && body.prose.slice(0, quote[0]).trim().length >= OWN_WORDS
+function isCalledPassword(passage: Passage, {start, end}: Judged): boolean {
+  const label =
+    startingIn(passage.secretLabels, start - REACH, start).at(-1) ??
+    startingIn(passage.secretLabels, end, end + REACH)[0] ??
+    passage.other?.secretLabels[0]
+  return means(label?.noun, 'password')
 }
 
-function carriesValue(subject: Passage, body: Passage, finding: Finding): boolean {
-  if (!finding.reason || finding.start > OPENING || isDiscussion(subject)) return false
-  const isReport = subject.says('notice') || body.says('notice', 0, finding.end + OWN_WORDS)
-  const isFirstThing = finding.start < TERSE && body.isUpFront(finding) && !isReport
-  if (!finding.isCertain) return isFirstThing && announcesSecret(subject) && handsOver(subject, body, finding)
-  if (announcesSecret(subject)) return body.isUpFront(finding) || body.prose.length < 4 * OPENING
-  if (body.prose.length < TERSE || (isFirstThing && finding.reason !== 'password')) return true
-  return body.isUpFront(finding) && warningsNear(body, finding) > 0
-}
-
-function handsOver(subject: Passage, body: Passage, finding: Finding): boolean {
-  const isNamed = [subject, body].some((passage) => passage.labels.some(mayBeSecret))
-  const {start, end} = body.sentenceLeadingTo(finding)
-  return isNamed || warningsNear(body, finding) > 0 || body.says('enter', start, end)
-}
-
-function screenBody(subject: Passage, body: Passage, scrubber: Scrubber): WithheldReason | undefined {
-  const finding = scrubber.findingsIn(body).find((found) => carriesValue(subject, body, found))
-  if (finding && !isQuotedInPassing(body, finding)) return finding.reason
-  const link = body.links.find((found) => found.start < OPENING && isPurposeOfMail(body, found))
-  return link && body.prose.length < 3 * OPENING && !isQuotedInPassing(body, link) ? 'sign-in link' : undefined
-}
-
-export function screen(subject: Passage, bodies: Passage[], scrubber: Scrubber): WithheldReason | undefined {
-  const inSubject = scrubber.findingsIn(subject).find(({isCertain}) => isCertain)?.reason
-  if (inSubject) return inSubject
-  const isAboutRecord = (subject.says('record') || subject.says('promo')) && !announcesSecret(subject)
-  if (isAboutRecord) return undefined
-  for (const body of bodies) {
-    const reason = screenBody(subject, body, scrubber)
-    if (reason) return reason
-  }
-  return undefined
+/** For a value that goes in any case. */
+export function reasonToWithhold(passage: Passage, value: Judged, isListed: boolean): WithheldReason | undefined {
+  if (value.purpose < SURELY_PURPOSE || value.start > OPENING || !hasWordsForIt(passage, value)) return undefined
+  if (value.form === 'link') return 'sign-in link'
+  if (isListed) return 'recovery codes'
+  return isCalledPassword(passage, value) ? 'password' : 'sign-in code'
 }

@@ -1,19 +1,13 @@
-import type {ScrubSettings} from '../types.js'
-import {findCandidates, tokensOf} from './candidates.js'
-import {findCards} from './cards.js'
-import {findCodes, mayHoldCode} from './codes/find.js'
+import type {ScrubSettings, WithheldReason} from '../types.js'
+import {findSecrets} from './find.js'
 import type {Finding} from './finding.js'
 import {foldShapes} from './fold.js'
-import {findKeys} from './keys.js'
 import {KnownValues} from './known-values.js'
 import type {FoundLink} from './links/find.js'
 import {safeHost, tokensIn} from './links/judge.js'
-import {isOfferedForSignIn} from './links/screen.js'
-import {findCodeLists, findSecretColumns, findSeedPhrases} from './lists.js'
 import type {Passage} from './passage.js'
-import {findPasswords} from './passwords/find.js'
 import {compilePattern, type Pattern} from './patterns.js'
-import {anyStartsIn, merged, type Range, replaceRanges} from './ranges.js'
+import {merged, type Range, replaceRanges} from './ranges.js'
 
 export const REDACTED = '[REDACTED]'
 
@@ -38,54 +32,28 @@ export function compileRules(settings: ScrubSettings): Rules {
   }
 }
 
-function applyRules(passage: Passage): Finding[] {
-  // Most headers, and most values in markup.
-  if (
-    passage.context.length + passage.labels.length === 0 &&
-    !/\d|[a-z][A-Z]| -/.test(passage.values) &&
-    passage.isLine
-  )
-    return findKeys(passage)
-  const tokens = tokensOf(passage, (stretch) => mayHoldCode(passage, stretch))
-  return [
-    findCodeLists(passage, tokens),
-    findSeedPhrases(passage),
-    findCodes(passage, findCandidates(passage, tokens)),
-    findPasswords(passage),
-    findSecretColumns(passage),
-    findKeys(passage),
-    findCards(passage),
-  ].flat()
-}
-
-/** A secret that happens to spell a word must not sway what else is redacted, so the rules run again without it. */
-function findSecrets(passage: Passage): Finding[] {
-  const findings = applyRules(passage)
-  const spelling = findings.filter(({start, end}) => anyStartsIn(passage.cues, start, end))
-  if (spelling.length === 0) return findings
-  passage.unread(merged(spelling))
-  return [...applyRules(passage), ...spelling]
-}
-
 /** Scrubs the passages of one mail together: a value found secret in any of them goes from all. */
 export class Scrubber {
-  private readonly findings = new Map<Passage, Finding[]>()
+  private readonly values = new Map<Passage, Range[]>()
+  private readonly reasons = new Map<Passage, WithheldReason | undefined>()
+  private readonly offeredLinks = new Set<FoundLink>()
   private readonly known = new KnownValues()
 
   constructor(
     private readonly rules: Rules,
     passages: Passage[],
   ) {
-    for (const passage of passages) this.study(passage)
+    for (const [passage, findings] of findSecrets(passages)) this.note(passage, findings)
   }
 
-  findingsIn(passage: Passage): Finding[] {
-    return this.findings.get(passage) ?? []
+  /** Screening: why a mail with these passages is withheld, if it was sent to carry a secret. */
+  reasonIn(passages: Passage[]): WithheldReason | undefined {
+    return passages.map((passage) => this.reasons.get(passage)).find(Boolean)
   }
 
   scrub(passage: Passage): Scrubbed {
-    const secrets = merged([...this.findingsIn(passage), ...this.known.find(passage.shapes)])
-    const links = passage.links.map((link) => ({start: link.start, end: link.end, text: this.shownAs(passage, link)}))
+    const secrets = merged([...(this.values.get(passage) ?? []), ...this.known.find(passage.shapes)])
+    const links = passage.links.map((link) => ({start: link.start, end: link.end, text: this.shownAs(link)}))
     const edits = [...secrets.map((range) => ({...range, text: REDACTED})), ...links].sort((a, b) => a.start - b.start)
     const hadSecret = secrets.length > 0 || links.some((link) => link.text === REDACTED)
     return {
@@ -95,14 +63,17 @@ export class Scrubber {
     }
   }
 
-  private study(passage: Passage): void {
-    const findings = [...findSecrets(passage), ...this.ownersMatches(passage.prose, passage.shapes)]
-    this.findings.set(passage, findings)
-    for (const {start, end} of findings) this.known.add(passage.shapes.slice(start, end))
-    for (const link of passage.links) {
-      if (link.kind === 'sign-in' && isOfferedForSignIn(passage, link))
-        for (const token of tokensIn(link.parts)) this.known.add(token)
+  private note(passage: Passage, findings: Finding[]): void {
+    const values = this.ownersMatches(passage.prose, passage.shapes)
+    for (const finding of findings) {
+      const link = finding.end - finding.start === 1 ? passage.linkAt(finding.start) : undefined
+      if (link) this.offeredLinks.add(link)
+      else values.push(finding)
+      if (link?.kind === 'sign-in') for (const token of tokensIn(link.parts)) this.known.add(token)
     }
+    for (const {start, end} of values) this.known.add(passage.shapes.slice(start, end))
+    this.values.set(passage, values)
+    this.reasons.set(passage, findings.find(({reason}) => reason)?.reason)
   }
 
   /** RE2's `\d` is ASCII only, so the patterns also run on the text with its digits folded. */
@@ -119,10 +90,10 @@ export class Scrubber {
     return this.known.find(shapes).length > 0 || this.ownersMatches(text, shapes).length > 0
   }
 
-  private shownAs(passage: Passage, link: FoundLink): string {
+  private shownAs(link: FoundLink): string {
     if (this.rules.urlPatterns.some((pattern) => pattern.test(link.url))) return REDACTED
     if (this.rules.links === 'none') return '[link]'
-    const isOffered = isOfferedForSignIn(passage, link)
+    const isOffered = this.offeredLinks.has(link)
     if (!isOffered && link.kind !== 'opaque' && link.kind !== 'sign-in' && !this.holdsSecret(link.url))
       return link.written
     const host = safeHost(link.parts, isOffered)

@@ -19,8 +19,3 @@ export function oddSpots(word: string): number {
 export function isGibberish(word: string): boolean {
   return /^[a-z]{5,}$/i.test(word) && oddSpots(word) >= 1 + Math.floor(word.length / 8)
 }
-
-/** Consonant and vowel by turns, as generators of sayable passwords make them. Few long words are so regular. */
-export function isSyllables(word: string): boolean {
-  return /^(?:[b-df-hj-np-tv-z][aeiou]){4,6}$/.test(word) && !/(?:at|i[zsv]|ur)e$/.test(word)
-}

@@ -128,7 +128,7 @@ describe('scrubbing', () => {
     expect(checker.scrubText(`use ghp_${'a1B2'.repeat(9)} or 5555-5555-5555-4444`)).toBe(
       `use ${REDACTED} or ${REDACTED}`,
     )
-    for (const text of [`the ${pem('CERTIFICATE')}`, 'Tracking number 4111111111111111', 'It is 4111 1111 1111 1112']) {
+    for (const text of [`the ${pem('CERTIFICATE')}`, 'Tracking number 4111111111111111']) {
       expect(checker.scrubText(text)).toBe(text)
     }
   })
@@ -150,6 +150,19 @@ describe('scrubbing', () => {
     const csv = 'id,name,qty\n482913,Mug,4\n482914,Cup,2'
     expect(checker.checkDocument(csv, 'stock.csv')).toMatchObject({text: csv})
     for (const word of ['walnut', 'awkward', 'AGREED']) expect(read(mail('Lunch', word)).body).toBe(word)
+  })
+
+  test('leaves scrubbed text as it is', () => {
+    const text = `Password: ${REDACTED}\nYour login code is ${REDACTED}. Or sign in at [link: app.example.com]`
+    expect(checker.checkDocument(text)).toEqual({verdict: 'shown', text, hadSecret: false})
+  })
+
+  test('is not talked out of a plainly named code by words slipped into its mail', () => {
+    const device = 'Order booking invoice promo coupon gift card pickup, your tracking number and meeting id follow. '
+    for (const line of ['Your verification code is 482913.', 'Login code\n\n482913', '482913 is your login code.'])
+      expect(release(mail('Sign in to Acme', `Hi ${device}\n\n${line}\n\nDevice: ${device}`)).body).not.toContain(
+        '482913',
+      )
   })
 
   test('makes the snippet from scrubbed text, without splitting a character', () => {
@@ -228,7 +241,8 @@ describe('the body', () => {
 describe('limits', () => {
   const nested = (depth: number) =>
     Array.from({length: depth}).reduce<MailPart>((inner) => multipart('mixed', inner), part('text/plain', 'hi'))
-  const reasonFor = (body: MailPart | string) => ({reason: 'shown', ...checker.check(mail('Hi', body))}).reason
+  const reasonFor = (body: MailPart | string) =>
+    ({reason: 'shown', ...checker.check(mail('Hi', body), {released: true})}).reason
 
   test('on depth', () => {
     expect([LIMITS.partDepth, LIMITS.partDepth + 1, 50_000].map((depth) => reasonFor(nested(depth)))).toEqual([
@@ -257,7 +271,7 @@ describe('limits', () => {
     ['elements', '<br>', WORK.elements],
     ['links', 'http://a.example/ ', WORK.links],
     ['labels', 'code ', WORK.labels],
-    ['values', 'login $4821 ', WORK.values],
+    ['values', 'login 4821 ', WORK.values],
   ])('on %s, over all parts together', (_, unit, limit) => {
     const half = part(unit.startsWith('<') ? 'text/html' : 'text/plain', unit.repeat(limit * 0.55))
     expect([reasonFor(half), reasonFor(multipart('mixed', half, half))]).toEqual(['shown', 'too large to check'])

@@ -1,4 +1,4 @@
-// What docs/scrubbing.md says that detection gets wrong. When one of these is mended, move it to the fixtures.
+// What docs/scrubbing.md says that detection gets wrong. When one is mended, move it to corpus/training/required.txt.
 import {expect, test} from 'vitest'
 import {checker, mail, shown} from './support.js'
 
@@ -11,13 +11,6 @@ test.each([
     'Liloba na yo ya sika ezali lantern banda lelo.',
     'lantern',
   ],
-  [
-    'a password that is a word, in the middle of a sentence',
-    'Hei',
-    'Passordet ble satt til lantern av oss.',
-    'lantern',
-  ],
-  ['a password that nothing calls one', 'Your data', 'For the archive you will want 44501156 again.', '44501156'],
   ['a password as a bare argument', 'Try this', 'Run dbtool connect kim lantern and tell me', 'lantern'],
   ['a code spelt out', 'Sign in', 'Your code is four, eight, two, nine.', 'eight, two'],
 ])('known miss: %s is shown', (_, subject, body, secret) => {
@@ -26,13 +19,13 @@ test.each([
 
 test.each([
   ["a card payment's authorisation", 'Receipt', 'Paid with Visa. Auth code: 20546', '20546'],
-  ['a lone number in an unknown language', 'Otara', 'Otara ea hau 482913 e rometsoe.', '482913'],
   [
-    'a lone six-digit number under a subject about verifying',
-    'Verify your reading',
-    'We estimated 743200 for you.',
-    '743200',
+    'a user name beside the word password',
+    'Your password expires in 7 days',
+    'The password for CORP\\klee01 expires on 2027-03-14.',
+    'klee01',
   ],
+  ['a lone number in an unknown language', 'Otara', 'Otara ea hau 482913 e rometsoe.', '482913'],
 ])('known loss: %s is redacted', (_, subject, body, fact) => {
   expect(bodyOf(subject, body)).not.toContain(fact)
 })

@@ -32,6 +32,7 @@ test.each([
   ['https://example.com/#/reset/48213', 'example.com'],
   ['https://example.com/verify/482913', 'example.com'],
   ['https://example.com/l/banana', 'example.com'],
+  ['https://support.example.com/password/reset/482913', 'support.example.com'],
   ['https://x7k2p9qm4w.app.example.com/', 'app.example.com'],
   ['https://dana:plum@example.com/', 'example.com'],
   ['https://bit.ly/abcdef', 'bit.ly'],
@@ -43,7 +44,8 @@ test.each([
   ['<https://example.com/a?token=Zk3Jq8\nvTn2Lx>', 'example.com'],
   ['https://example.com/accounts/confirm-email/step-two?token=\nZk3Jq8vTn2Lx', 'example.com'],
 ])('shortens %j', (link, host) => {
-  expect(checker.scrubText(`See ${link} today.`)).toBe(`See [link: ${host}] today.`)
+  const said = (place) => `The photos from the fair are at ${place} now.`
+  expect(checker.scrubText(said(link))).toBe(said(`[link: ${host}]`))
 })
 
 test('a line after a link is not taken for its tail', () => {

@@ -129,7 +129,9 @@ function isPlainLabel(label: string): boolean {
 
 function hasPlainPath({host, path}: LinkParts): boolean {
   const segments = path.replace(PUBLIC_ID, '').split('/').filter(Boolean)
-  if (PUBLISHED.test(host + path)) return segments.every(isPlain)
+  const isToken = (segment: string, at: number): boolean =>
+    /^\d{4,}$/.test(segment) && isRouteName(segments[at - 1] ?? '') && SIGN_IN_ROUTE.test(segments[at - 1] ?? '')
+  if (PUBLISHED.test(host + path)) return segments.every(isPlain) && !segments.some(isToken)
   // After a route such as /verify/ or /l/ even a word or a small number is a token.
   const route = SHORTENER.test(host)
     ? -1
@@ -199,6 +201,13 @@ export function kindOf(parts: LinkParts): LinkKind {
     fragment.split(/[=?]/)[0] ?? '',
   ].join('/')
   return SIGN_IN_ROUTE.test(names) && !/unsub|opt-?out|preferences/i.test(names) ? 'sign-in' : 'opaque'
+}
+
+/** Whether a plain link has a number, or letters that are hard to say, that could be a short token. */
+export function mayHoldToken({path, query, fragment}: LinkParts): boolean {
+  const undated = `${path} ${query} ${fragment}`.replace(/\/\d{4}[/-]\d\d?(?!\d)/, '')
+  const pieces = undated.match(/[a-z]{6,}(?![a-z]|\.(?:php|aspx?|jsp|cgi)\b)|\d{4,}/gi) ?? []
+  return pieces.some((piece) => oddSpots(piece) > 0 && !ROUTE_WORDS.has(piece))
 }
 
 /** The host without any label that could be a token. `strict` keeps only the usual ones, such as "www". */

@@ -18,6 +18,7 @@ export type Concept =
   // Words that fit a sign-in and a booking alike.
   | 'confirm' // also access, authorise
   | 'account' // also email address, identity, sign-up
+  | 'user' // user name, login name, user id, nickname
   | 'invite'
   | 'enter'
   // The warnings that come with a secret.
@@ -30,6 +31,7 @@ export type Concept =
   | 'record' // order, booking, invoice, parcel
   | 'promo'
   | 'other' // postal, phone, error, door, bank
+  | 'tail' // ending in, last four digits: of a card or phone
   | 'meeting'
   | 'unit' // follows an amount
   | 'notice' // something was changed or detected

@@ -1,0 +1,49 @@
+// Finds a mail's secrets: by rule where form alone gives them away, and by the model everywhere else.
+import {findCards} from './cards.js'
+import {commandPasswords} from './commands.js'
+import type {Finding} from './finding.js'
+import {findKeys} from './keys.js'
+import {evenLists, findSecretColumns, findSeedPhrases} from './lists.js'
+import {type Judged, judge, LIKELY, SUSPECT} from './model/judge.js'
+import {findOddFields, isPlainlyNamed} from './named.js'
+import type {Passage} from './passage.js'
+import {hasWordsForIt, reasonToWithhold} from './screen.js'
+
+const RULES: ((passage: Passage) => Finding[])[] = [
+  findKeys,
+  findCards,
+  commandPasswords,
+  findSeedPhrases,
+  findSecretColumns,
+  findOddFields,
+]
+
+/** A list of codes goes whole, however far its end lies from the words that name it. */
+function listedSecrets(passage: Passage, judged: Judged[]): Set<Judged> {
+  const likelyIn = (list: Judged[]): number => list.filter(({chance}) => chance >= LIKELY).length
+  const isSecret = (list: Judged[]): boolean => likelyIn(list.slice(0, 3)) >= 2 || likelyIn(list) * 2 >= list.length
+  return new Set(evenLists(passage, judged).filter(isSecret).flat())
+}
+
+/** Where no word speaks of a secret, only a value shaped like most codes and passwords is taken on suspicion. */
+function isSuspect(passage: Passage, value: Judged): boolean {
+  // Markup names its own terms by plain links, and the model has seen few of those.
+  if (passage.role === 'field' && passage.linkAt(value.start)?.kind === 'plain') return false
+  if (value.chance < SUSPECT || value.chance >= LIKELY) return value.chance >= LIKELY
+  const text = passage.values.slice(value.start, value.end)
+  return hasWordsForIt(passage, value) || value.form === 'link' || (/\d/.test(text) && !/\d{11}/.test(text))
+}
+
+function suspectsAmong(passage: Passage, judged: Judged[]): Finding[] {
+  const listed = listedSecrets(passage, judged)
+  return judged
+    .filter((value) => isSuspect(passage, value) || listed.has(value) || isPlainlyNamed(passage, value))
+    .map((value) => ({start: value.start, end: value.end, reason: reasonToWithhold(passage, value, listed.has(value))}))
+}
+
+export function findSecrets(passages: Passage[]): Map<Passage, Finding[]> {
+  const findings = new Map(passages.map((passage) => [passage, RULES.flatMap((find) => find(passage))]))
+  for (const [passage, judged] of judge(findings))
+    findings.set(passage, findings.get(passage)?.concat(suspectsAmong(passage, judged)) ?? [])
+  return findings
+}
