@@ -1,3 +1,4 @@
+import MailComposer from 'nodemailer/lib/mail-composer'
 import {describe, expect, test} from 'vitest'
 import {textPdf} from '../../src/sandbox/samples/pdf.js'
 import {startPostmaster, testGoogle} from '../support/harness.js'
@@ -169,6 +170,27 @@ describe('reading', () => {
     const {id} = await pm.gmail.deliver(Buffer.from(`${headers}\r\n\r\nfloor,2\r\n`))
     const [{part}] = (await pm.get(`/message/${id}`)).body.attachments
     expect((await pm.api.call('GET /message/{id}/attachments/{part}', {id, part})).text).toContain('floor,2')
+  })
+
+  test('reads an attached mail with its headers and the names of its files', async () => {
+    const pm = await startPostmaster()
+    const inner = await new MailComposer({
+      from: 'ana@example.org',
+      to: 'bo@example.org',
+      cc: 'cy@example.org',
+      date: new Date('2027-03-02T10:00:00Z'),
+      subject: 'Floor plan',
+      text: 'Here it is.',
+      attachments: [{filename: 'plan.csv', content: 'floor,2'}],
+    })
+      .compile()
+      .build()
+    const attachments = [{filename: 'note.eml', content: inner, contentType: 'application/octet-stream'}]
+    const {id} = await pm.gmail.deliver({subject: 'As promised', text: 'See the file.', attachments})
+    const [{part}] = (await pm.get(`/message/${id}`)).body.attachments
+    expect((await pm.get(`/message/${id}/attachments/${part}`)).body.text).toBe(
+      'From: ana@example.org\nDate: Tue, 02 Mar 2027 10:00:00 +0000\nTo: bo@example.org\nCc: cy@example.org\nSubject: Floor plan\nAttachments: plan.csv\n\nHere it is.',
+    )
   })
 
   test('fetches again after the scrub settings change, and never serves the stale result', async () => {

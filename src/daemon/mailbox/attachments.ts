@@ -1,7 +1,7 @@
 // Attachment text: fetched on first request, extracted in a child process, scrubbed, and then kept.
 import {SharedCalls} from '../../common/async.js'
 import {isRefusal, Refusal} from '../../common/refusal.js'
-import {allParts, typeParameter} from '../../mail/text/parts.js'
+import {allParts, headerOf, typeParameter} from '../../mail/text/parts.js'
 import type {AttachmentInfo, MailPart, ScrubbedText} from '../../mail/types.js'
 import type {Account} from '../accounts.js'
 import type {Core} from '../context.js'
@@ -138,9 +138,16 @@ export class Attachments {
     const {checker} = this.scrubbing
     const checked = checker.check(payload)
     if (checked.verdict === 'withheld') return {withheld: checked.reason}
-    const {from, to, subject, body, hadSecret} = checked.mail
-    return {
-      shown: {filename, text: checker.scrubText(`From: ${from}\nTo: ${to}\nSubject: ${subject}\n\n${body}`), hadSecret},
+    const {from, to, cc, subject, body, attachments, hadSecret} = checked.mail
+    const fields = {
+      From: from,
+      Date: headerOf(payload, 'date').replace(/\s+/g, ' '),
+      To: to,
+      Cc: cc,
+      Subject: subject,
+      Attachments: attachments.map((file) => file.filename).join(', '),
     }
+    const heading = Object.entries(fields).flatMap(([name, value]) => (value ? [`${name}: ${value}\n`] : []))
+    return {shown: {filename, text: checker.scrubText(`${heading.join('')}\n${body}`), hadSecret}}
   }
 }

@@ -113,7 +113,8 @@ export class Intake {
     for (const part of payload ? missingBodyParts(payload) : []) {
       const bytes = await this.account.gmail.attachment(id, part.body?.attachmentId ?? '', urgency)
       const {decodeCharset} = await import('../../mail/raw/charset.js')
-      part.body = {data: Buffer.from(decodeCharset(bytes, typeParameter(part, 'charset'))).toString('base64url')}
+      const text = decodeCharset(bytes, typeParameter(part, 'charset'))
+      part.body = {...part.body, data: Buffer.from(text).toString('base64url')}
     }
   }
 
