@@ -7,7 +7,9 @@ import {evenLists, findSecretColumns, findSeedPhrases} from './lists.js'
 import {type Judged, judge, LIKELY, SUSPECT} from './model/judge.js'
 import {findOddFields, isPlainlyNamed} from './named.js'
 import type {Passage} from './passage.js'
-import {hasWordsForIt, reasonToWithhold} from './screen.js'
+import {isNamedOrdinary} from './place.js'
+import {reasonToWithhold} from './screen.js'
+import {hasWordsForIt} from './topic.js'
 
 const RULES: ((passage: Passage) => Finding[])[] = [
   findKeys,
@@ -17,6 +19,9 @@ const RULES: ((passage: Passage) => Finding[])[] = [
   findSecretColumns,
   findOddFields,
 ]
+
+/** Three uneven groups. Those of a code are even. */
+const PHONE_NUMBER = /^(?!(?:\d{3}[ -]){2}\d{3}$|(?:\d{4}[ -]){2}\d{4}$)\d{2,5}[ -]\d{2,4}[ -]\d{3,4}$/
 
 /** A list of codes goes whole, however far its end lies from the words that name it. */
 function listedSecrets(passage: Passage, judged: Judged[]): Set<Judged> {
@@ -29,8 +34,9 @@ function listedSecrets(passage: Passage, judged: Judged[]): Set<Judged> {
 function isSuspect(passage: Passage, value: Judged): boolean {
   // Markup names its own terms by plain links, and the model has seen few of those.
   if (passage.role === 'field' && passage.linkAt(value.start)?.kind === 'plain') return false
-  if (value.chance < SUSPECT || value.chance >= LIKELY) return value.chance >= LIKELY
   const text = passage.values.slice(value.start, value.end)
+  if (value.chance < SUSPECT || (PHONE_NUMBER.test(text) && isNamedOrdinary(passage, value))) return false
+  if (value.chance >= LIKELY) return true
   return hasWordsForIt(passage, value) || value.form === 'link' || (/\d/.test(text) && !/\d{11}/.test(text))
 }
 

@@ -4,21 +4,12 @@ import {means} from './cues.js'
 import type {Judged} from './model/judge.js'
 import type {Passage} from './passage.js'
 import {startingIn} from './ranges.js'
-import type {Concept} from './vocabulary/concepts.js'
+import {hasWordsForIt} from './topic.js'
 
 const SURELY_PURPOSE = 0.85
 /** A mail that exists for its secret gets to it early. */
 const OPENING = 1500
 const REACH = 300
-const OF_SIGNING_IN: Concept[] = ['auth', 'account', 'invite', 'secrecy', 'ignore', 'seed']
-
-/** Whether the mail says anything of a secret or an account. Shape alone never keeps a whole mail from the agent. */
-export function hasWordsForIt(passage: Passage, {start, end}: Judged): boolean {
-  const speaks = (text: Passage | undefined, to: number): boolean =>
-    text !== undefined &&
-    (startingIn(text.secretLabels, 0, to).length > 0 || OF_SIGNING_IN.some((concept) => text.says(concept, 0, to)))
-  return passage.linkAt(start)?.kind === 'sign-in' || speaks(passage, end + REACH) || speaks(passage.other, REACH)
-}
 
 function isCalledPassword(passage: Passage, {start, end}: Judged): boolean {
   const label =
@@ -28,7 +19,7 @@ function isCalledPassword(passage: Passage, {start, end}: Judged): boolean {
   return means(label?.noun, 'password')
 }
 
-/** For a value that goes in any case. */
+/** For a value that goes in any case. Shape alone never keeps a whole mail from the agent. */
 export function reasonToWithhold(passage: Passage, value: Judged, isListed: boolean): WithheldReason | undefined {
   if (value.purpose < SURELY_PURPOSE || value.start > OPENING || !hasWordsForIt(passage, value)) return undefined
   if (value.form === 'link') return 'sign-in link'

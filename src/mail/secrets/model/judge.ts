@@ -1,6 +1,7 @@
 // Asks the model about every candidate of one mail.
 import type {Passage} from '../passage.js'
 import {anyStartsIn, isWithin, merged, outermost, type Range, startingIn} from '../ranges.js'
+import {hasWordsForIt} from '../topic.js'
 import type {Candidate} from './candidates.js'
 import {shippedModel} from './file.js'
 import {type Opinion, Panel} from './panel.js'
@@ -13,6 +14,13 @@ export type Judged = Candidate & Opinion
 export const SUSPECT = 0.1
 export const LIKELY = 0.5
 const MAX_READINGS = 3
+
+/** An opaque link becomes its host in any case, and without words about signing in its mail is not withheld. */
+function mayMatter(passage: Passage, candidate: Candidate): boolean {
+  return (
+    candidate.form !== 'link' || passage.linkAt(candidate.start)?.kind !== 'opaque' || hasWordsForIt(passage, candidate)
+  )
+}
 
 /** One passage, and what is known of it so far. */
 class Inquiry {
@@ -31,7 +39,10 @@ class Inquiry {
     const settled = merged(hidden)
     const open = reading
       .candidates()
-      .filter((candidate) => !isWithin(settled, candidate) && !this.spreadsTaken(candidate))
+      .filter(
+        (candidate) =>
+          !isWithin(settled, candidate) && !this.spreadsTaken(candidate) && mayMatter(reading.passage, candidate),
+      )
     // Only its letters made a hidden value a suspect, so that opinion stands.
     const again = hidden.map((value) => ({...value, purpose: panel.opinionOf(reading, value, true).purpose}))
     this.judged = [...open.map((value) => ({...value, ...panel.opinionOf(reading, value)})), ...again]

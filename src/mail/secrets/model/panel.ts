@@ -1,4 +1,5 @@
 // Several networks that learnt apart. Each is now and then sure of something foolish, but rarely of the same thing.
+import {hasWordsForIt} from '../topic.js'
 import type {Candidate} from './candidates.js'
 import {describe, describeMail, describeSpelling} from './describe.js'
 import {chanceOf, HIDDEN_SIZE, MAIL_SPANS, Network, type Weights} from './network.js'
@@ -19,7 +20,7 @@ interface Question {
 }
 
 /** Log-odds past which nothing more is asked. Most candidates end at the glance, and most others at one network. */
-const PLAIN = {atGlance: -7, harmless: -6, purpose: 6}
+const PLAIN = {atGlance: -7, proseAtGlance: -3, harmless: -6, purpose: 6}
 
 /** One network, and what it has made of each passage as a whole. */
 class Member {
@@ -77,7 +78,10 @@ export class Panel {
   /** `isTaken` says that the candidate goes in any case, so its purpose must be weighed in full. */
   opinionOf(reading: Reading, candidate: Candidate, isTaken = false): Opinion {
     const question = {reading, signs: describe(reading, candidate), spelling: describeSpelling(reading, candidate)}
-    if (!isTaken && this.member(0).glance(question) < PLAIN.atGlance) return {chance: 0, purpose: 0}
+    const isProse =
+      (candidate.form === 'word' || candidate.form === 'phrase') && !hasWordsForIt(reading.passage, candidate)
+    if (!isTaken && this.member(0).glance(question) < (isProse ? PLAIN.proseAtGlance : PLAIN.atGlance))
+      return {chance: 0, purpose: 0}
     const spans = reading.around(candidate)
     let [secret, purpose, asked] = [0, 0, 0]
     do {
