@@ -1,4 +1,4 @@
-// npm run train: learns assets/secrets.model from corpus/training. The same corpus and code give the same file.
+// npm run train: learns assets/secrets.model from corpus/training. Every draw is seeded.
 import {once} from 'node:events'
 import {writeFileSync} from 'node:fs'
 import {isMainThread, parentPort, Worker, workerData} from 'node:worker_threads'
