@@ -32,8 +32,8 @@ function listedSecrets(passage: Passage, judged: Judged[]): Set<Judged> {
 
 /** Where no word speaks of a secret, only a value shaped like most codes and passwords is taken on suspicion. */
 function isSuspect(passage: Passage, value: Judged): boolean {
-  // Markup names its own terms by plain links, and the model has seen few of those.
-  if (passage.role === 'field' && passage.linkAt(value.start)?.kind === 'plain') return false
+  // A value in markup has only its key to go by, and the model mistrusts a number with so few words around it.
+  if (passage.role === 'field' && !passage.other && !hasWordsForIt(passage, value)) return false
   const text = passage.values.slice(value.start, value.end)
   if (value.chance < SUSPECT || (PHONE_NUMBER.test(text) && isNamedOrdinary(passage, value))) return false
   if (value.chance >= LIKELY) return true

@@ -84,6 +84,7 @@ describe('scrubbing', () => {
       '@type': 'Reservation',
       reservationNumber: 'RXJ34P',
       postalCode: '94107',
+      address: {'@type': 'PostalAddress', streetAddress: '1500 Orange Avenue'},
       reservationStatus: 'https://schema.org/ReservationConfirmed',
       broker: {'@type': 'BankOrCreditUnion', name: 'ACME Bank'},
       password: 'plum',
