@@ -112,9 +112,8 @@ export class Intake {
   async inlineLargeBodies({id, payload}: GmailMessage, urgency: Urgency): Promise<void> {
     for (const part of payload ? missingBodyParts(payload) : []) {
       const bytes = await this.account.gmail.attachment(id, part.body?.attachmentId ?? '', urgency)
-      const {decodeCharset} = await import('../../mail/raw/charset.js')
-      const text = decodeCharset(bytes, typeParameter(part, 'charset'))
-      part.body = {...part.body, data: Buffer.from(text).toString('base64url')}
+      const {fillBody} = await import('../../mail/raw/charset.js')
+      fillBody(part, bytes)
     }
   }
 

@@ -1,6 +1,8 @@
 import {isAscii, isUtf8} from 'node:buffer'
 import iconv from 'iconv-lite'
 import {normalizeCharset} from 'libmime/lib/charset'
+import {typeParameter} from '../text/parts.js'
+import type {MailPart} from '../types.js'
 import {isUtf16} from './sniff.js'
 
 /** What mailers write when they do not know, and iconv codecs that are no charsets. */
@@ -39,6 +41,12 @@ export function decodeCharset(bytes: Uint8Array, charset = ''): string {
   if (isAscii(bytes) && text.includes('\u001B$B')) return decodeJapanese(bytes)
   const damagedUtf8 = label === 'UTF-8' && (DECODED_NON_ASCII.test(text) || endsMidCharacter(bytes))
   return isUtf8(bytes) || damagedUtf8 ? text : iconv.decode(bytes, 'windows-1252')
+}
+
+/** Gives a body part that Gmail left behind its text, as Gmail gives that of any other: in UTF-8. */
+export function fillBody(part: MailPart, bytes: Uint8Array): void {
+  const text = decodeCharset(bytes, typeParameter(part, 'charset'))
+  part.body = {...part.body, data: Buffer.from(text).toString('base64url')}
 }
 
 /** Programs shorten a subject by bytes. */

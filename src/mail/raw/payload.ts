@@ -1,8 +1,8 @@
 import {isUtf8} from 'node:buffer'
 import {sha256} from '../../common/canonical.js'
-import {missingBodyParts, typeParameter} from '../text/parts.js'
+import {missingBodyParts} from '../text/parts.js'
 import type {MailPart} from '../types.js'
-import {decodeCharset, htmlCharset} from './charset.js'
+import {decodeCharset, fillBody, htmlCharset} from './charset.js'
 import {decodeHeader, decodeRawBytes} from './headers.js'
 import {startsLikeMail, withoutLeadingLitter} from './sniff.js'
 import {
@@ -57,13 +57,7 @@ export async function toPayload(raw: Buffer): Promise<ParsedMail> {
 /** The payload as the checker takes it, with the body text that Gmail would leave behind filled in. */
 export async function toCheckablePayload(raw: Buffer): Promise<MailPart> {
   const {payload, attachments} = await toPayload(raw)
-  for (const part of missingBodyParts(payload)) {
-    const bytes = attachments.get(part.partId ?? '') ?? Buffer.alloc(0)
-    part.body = {
-      ...part.body,
-      data: Buffer.from(decodeCharset(bytes, typeParameter(part, 'charset'))).toString('base64url'),
-    }
-  }
+  for (const part of missingBodyParts(payload)) fillBody(part, attachments.get(part.partId ?? '') ?? Buffer.alloc(0))
   return payload
 }
 

@@ -32,10 +32,11 @@ function listedSecrets(passage: Passage, judged: Judged[]): Set<Judged> {
 
 /** Where no word speaks of a secret, only a value shaped like most codes and passwords is taken on suspicion. */
 function isSuspect(passage: Passage, value: Judged): boolean {
+  if (value.chance < SUSPECT) return false
   // A value in markup has only its key to go by, and the model mistrusts a number with so few words around it.
   if (passage.role === 'field' && !passage.other && !hasWordsForIt(passage, value)) return false
   const text = passage.values.slice(value.start, value.end)
-  if (value.chance < SUSPECT || (PHONE_NUMBER.test(text) && isNamedOrdinary(passage, value))) return false
+  if (PHONE_NUMBER.test(text) && isNamedOrdinary(passage, value)) return false
   if (value.chance >= LIKELY) return true
   return hasWordsForIt(passage, value) || value.form === 'link' || (/\d/.test(text) && !/\d{11}/.test(text))
 }

@@ -4,7 +4,7 @@ import {type Cue, findCues, means} from './cues.js'
 import {foldCase, foldShapes} from './fold.js'
 import {findLabels, type Label, mayBeSecret} from './labels.js'
 import {type FoundLink, LINK_MARK, liftLinks} from './links/find.js'
-import {anyStartsIn, indexFrom, matchRanges, merged, type Range, replaceRanges} from './ranges.js'
+import {anyStartsIn, indexFrom, isWithin, matchRanges, merged, type Range, replaceRanges} from './ranges.js'
 import type {Concept} from './vocabulary/concepts.js'
 
 const SENTENCE_REACH = 200
@@ -69,7 +69,7 @@ export class Passage {
 
   /** Stops reading words into these ranges, which are sorted and apart. */
   unread(ranges: Range[]): void {
-    this.index(this.cues.filter(({start}) => (ranges[indexFrom(ranges, start + 1) - 1]?.end ?? 0) <= start))
+    this.index(this.cues.filter(({start}) => !isWithin(ranges, {start, end: start + 1})))
   }
 
   private index(cues: Cue[]): void {

@@ -83,8 +83,7 @@ export function assertWithinLimits(payload: MailPart): void {
 }
 
 /**
- * Body parts that Gmail left behind for their size or name. Before `check`, fetch each one, decode it by
- * `typeParameter(part, 'charset')`, and set `body.data` to its UTF-8 in base64url.
+ * Body parts that Gmail left behind for their size or name. Before `check`, fetch each one and hand it to `fillBody`.
  * Empty for a mail past the limits, which is withheld whatever they hold.
  */
 export function missingBodyParts(payload: MailPart): MailPart[] {
